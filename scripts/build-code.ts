@@ -1,0 +1,51 @@
+import { chmod, readdir, rm, writeFile } from 'node:fs/promises';
+import { build } from 'esbuild';
+import { writeThirdPartyLicenses } from './third-party-licenses.js';
+
+const entryPoints = {
+  index: 'src/index.ts',
+};
+
+const external = ['vscode', '@playwright/test', 'vitest', '@jest/globals', 'ai', 'node-llama-cpp'];
+
+await rm('dist', { recursive: true, force: true });
+
+// Libraries are bundled because loading them file by file costs every test worker more than a replay does.
+// Splitting keeps each provider's SDK in a chunk that loads on its first call.
+const library = await build({
+  entryPoints,
+  external,
+  outdir: 'dist/esm',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 160,
+  metafile: true,
+  banner: {
+    js: "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);",
+  },
+});
+
+// esbuild splits only ES modules, so the CommonJS build is those chunks converted one by one.
+// Jest and the extension host cannot run import(), which therefore becomes require().
+await build({
+  entryPoints: (await readdir('dist/esm')).map((file) => `dist/esm/${file}`),
+  outdir: 'dist/cjs',
+  format: 'cjs',
+  platform: 'node',
+  target: 'node20',
+  minifyWhitespace: true,
+  lineLimit: 160,
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.url': 'bundleUrl' },
+  banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
+});
+await writeFile('dist/cjs/package.json', '{ "type": "commonjs" }\n');
+if ('cli' in entryPoints) await chmod('dist/esm/cli.js', 0o755);
+
+await writeThirdPartyLicenses([library.metafile]);

@@ -1,0 +1,13 @@
+export { registerProvider } from './project/provider-registry.js';
+export { defineConfig, type JudgeConfig } from './records/config.js';
+export { JudgeError, type JudgeErrorCode } from './records/errors.js';
+export type { Grading, Image, JudgeInput, JudgeOptions, Tier, ToolCall } from './records/input.js';
+export type {
+  JudgeProvider,
+  ModelFacts,
+  PromptMessage,
+  PromptPart,
+  ProviderReply,
+  ProviderRequest,
+} from './records/provider.js';
+export type { Cost, Criterion, Verdict, Vote } from './records/verdict.js';

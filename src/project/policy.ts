@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { configSchema, type JudgeConfig } from '../records/config.js';
+import { JudgeError, messageOf } from '../records/errors.js';
+import { describeIssues } from '../records/issues.js';
+import { captureProviders, type RegisteredProvider, registerProvider } from './provider-registry.js';
+
+export const configFiles = ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs'].map(
+  (ending) => `config/aiJudge.config.${ending}`,
+);
+
+/** What a project's config file decides. */
+export interface Policy extends Omit<JudgeConfig, 'providers'> {
+  /** Relative to the root; absent when the project has none. */
+  file?: string;
+  providers: RegisteredProvider[];
+}
+
+/** Runs the project's config file, if it has one. */
+export async function loadPolicy(root: string): Promise<Policy> {
+  const file = configFiles.find((candidate) => existsSync(join(root, candidate)));
+  if (!file) return { providers: [] };
+  const path = join(root, file);
+  const { createJiti } = await import('jiti/static');
+  const requireTypeScript = createJiti(path, { moduleCache: false, interopDefault: false });
+  let config: JudgeConfig = {};
+  try {
+    // Loading is synchronous so that no other project's config can register a provider meanwhile.
+    const providers = captureProviders(() => {
+      config = configOf(requireTypeScript(path) as Record<string, unknown>);
+      for (const [name, provider] of Object.entries(config.providers ?? {})) registerProvider(name, provider);
+    });
+    return { ...config, file, providers };
+  } catch (cause) {
+    throw new JudgeError('INVALID_CONFIG', `${path}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+function configOf(exported: Record<string, unknown>): JudgeConfig {
+  const parsed = configSchema.safeParse(exported.default ?? { ...exported });
+  if (!parsed.success)
+    throw new Error(`${describeIssues(parsed.error)}. Use: export default defineConfig({ … })`);
+  return parsed.data;
+}

@@ -1,0 +1,89 @@
+import * as z from 'zod';
+
+export const tierSchema = z.enum(['simple', 'medium', 'complex']);
+export type Tier = z.infer<typeof tierSchema>;
+
+export const gradingSchema = z.enum(['reasoned', 'direct']);
+/** How the judge is asked: for evidence and answers as JSON, or for one yes-or-no token per requirement. */
+export type Grading = z.infer<typeof gradingSchema>;
+
+export const toolCallSchema = z.object({
+  name: z.string(),
+  input: z.unknown().optional(),
+  output: z.unknown().optional(),
+  error: z.string().optional(),
+});
+/** A tool that the assistant called before it wrote its turn, with the result or the failure. */
+export type ToolCall = z.infer<typeof toolCallSchema>;
+
+export const turnSchema = z.object({
+  role: z.enum(['user', 'assistant', 'system', 'developer', 'tool']),
+  content: z.string(),
+  toolCalls: z.array(toolCallSchema).optional(),
+});
+export type Turn = z.infer<typeof turnSchema>;
+
+/** Bytes, a data URI, or the path of a PNG, JPEG, GIF or WebP file. */
+export type Image = Uint8Array | string;
+
+/** Who judges, and how strictly. These can be given on the input or to a matcher. */
+export interface JudgeOptions {
+  /** A model id such as `local/qwen3.5:4b`. Without one: `tier`, then `JUDGE_MODEL`, then what Ollama has. */
+  model?: string;
+  tier?: Tier;
+  /** How many times each model votes. */
+  samples?: number;
+  /** Models that each vote. A strict majority passes. */
+  jury?: readonly string[];
+  /** 0 to 100. Without it, every requirement must be met. */
+  minScore?: number;
+  /** Judges two images in both orders, and fails a verdict that flips. */
+  strict?: boolean;
+}
+
+/** What to judge, and against what. */
+export interface JudgeInput extends JudgeOptions {
+  userMessage?: string;
+  /** Plain data is judged as its JSON. */
+  botResponse?: string | number | boolean | object;
+  /** Its last assistant turn is what is judged. */
+  conversation?: readonly { role: string; content: unknown; toolCalls?: readonly ToolCall[] }[];
+  rubric?: string | readonly string[];
+  /** Compared in substance, never in wording. Alone, it is the rubric. */
+  referenceAnswer?: string;
+  /** Sources that must support every claim in the response. */
+  context?: string | readonly string[];
+  image?: Image;
+  referenceImage?: Image;
+}
+
+const textsSchema = z.union([z.string(), z.array(z.string())]);
+
+export const recordedInputSchema = z.object({
+  userMessage: z.string().optional(),
+  botResponse: z.string().optional(),
+  conversation: z.array(turnSchema).optional(),
+  rubric: textsSchema.optional(),
+  referenceAnswer: z.string().optional(),
+  context: textsSchema.optional(),
+  image: z.string().optional(),
+  referenceImage: z.string().optional(),
+  model: z.string().optional(),
+  tier: tierSchema.optional(),
+  samples: z.number().optional(),
+  jury: z.array(z.string()).optional(),
+  minScore: z.number().optional(),
+  strict: z.boolean().optional(),
+});
+/**
+ * A checked `JudgeInput` as plain JSON, which can be judged again as it stands.
+ * Its images are data URIs in memory, and paths relative to the project root on disk.
+ */
+export type RecordedInput = z.infer<typeof recordedInputSchema>;
+
+export const imageFields = ['image', 'referenceImage'] as const;
+
+/** A field that takes one text or a list, as a list. */
+export function listOf(texts: string | readonly string[] | undefined): readonly string[] {
+  return typeof texts === 'string' ? [texts] : (texts ?? []);
+}
