@@ -10,6 +10,7 @@ const layers = [
   'store',
   'engine',
   'calibration',
+  'report',
   'matchers',
   'agent',
   'cli',

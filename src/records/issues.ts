@@ -1,7 +1,7 @@
 import * as z from 'zod';
 
 /** A validation failure as one line that names each field. */
-export function describeIssues(error: z.ZodError): string {
+export function describeIssues(error: z.core.$ZodError): string {
   return error.issues
     .slice(0, 5)
     .map((issue) =>

@@ -62,6 +62,8 @@ export const verdictSchema = z.object({
   certainty: z.number(),
   /** What was judged, with the `minScore` that `pass` was held to. */
   input: recordedInputSchema,
+  /** A custom check's prompt. Every other prompt can be rebuilt from `input` and `criteria`. */
+  prompt: z.string().optional(),
 });
 /** The judge's answer to one input. */
 export type Verdict = z.infer<typeof verdictSchema>;

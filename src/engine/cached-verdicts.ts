@@ -1,0 +1,47 @@
+import type { Policy } from '../project/policy.js';
+import type { CacheEntry, EntryOf } from '../records/cache-entry.js';
+import type { Verdict } from '../records/verdict.js';
+import { digest } from '../store/digest.js';
+import { voteOf } from './checklist-vote.js';
+import { cutOf } from './panel.js';
+import { tally } from './tally.js';
+
+/** A verdict that a test was given, rebuilt from the cache alone. */
+export interface CachedVerdict {
+  id: string;
+  at: number;
+  verdict: Verdict;
+}
+
+/**
+ * Regroups cached votes into the verdicts that tests were given. Calibration, probes and trials are left out,
+ * and so is a panel with votes missing, whose outcome the cache cannot tell.
+ */
+export function verdictsOf(entries: Iterable<CacheEntry>, policy: Pick<Policy, 'judges'>): CachedVerdict[] {
+  const panels = new Map<string, Map<string, EntryOf<'vote'>>>();
+  for (const entry of entries) {
+    if (entry.kind !== 'vote' || entry.origin !== 'test') continue;
+    // Without the panel's size, so that a vote first cached for one sample counts in a later panel of three.
+    const { samples, minScore, ...judged } = entry.input;
+    const id = digest(JSON.stringify([judged, entry.checklist, judged.jury ?? [entry.model, entry.grading]]));
+    const seats = panels.get(id) ?? new Map<string, EntryOf<'vote'>>();
+    const seat = `${entry.sample} ${entry.model}`;
+    if (entry.at >= (seats.get(seat)?.at ?? 0)) seats.set(seat, entry);
+    panels.set(id, seats);
+  }
+  return [...panels].flatMap(([id, seats]) => {
+    const { input, at } = [...seats.values()].reduce((newest, entry) =>
+      entry.at > newest.at ? entry : newest,
+    );
+    const samples = input.samples ?? 1;
+    const votes = [...seats.values()]
+      .filter(({ sample }) => sample < samples)
+      .map((entry) => ({
+        model: entry.model,
+        sample: entry.sample,
+        ...voteOf(entry, cutOf(policy, entry.model), true),
+      }));
+    if (votes.length < samples * (input.jury?.length ?? 1)) return [];
+    return [{ id, at, verdict: tally(input, votes, { calls: 0, ms: 0 }) }];
+  });
+}

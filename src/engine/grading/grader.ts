@@ -1,0 +1,46 @@
+import type { JudgeModel } from '../../providers/judge-model.js';
+import type { Answer, Check } from '../../records/cache-entry.js';
+import { JudgeError } from '../../records/errors.js';
+import type { Prompt, ProviderReply } from '../../records/provider.js';
+import type { Cost } from '../../records/verdict.js';
+import type { Material } from '../material.js';
+
+/** What one vote is asked. */
+export interface Task {
+  material: Material;
+  checklist: readonly Check[];
+  referenceAnswer?: string;
+  sample: number;
+}
+
+/** A model to ask, and the list on which each call's cost is noted. */
+export interface Caller {
+  model: JudgeModel;
+  signal: AbortSignal;
+  costs: Cost[];
+}
+
+/** A way of asking a model for exactly one answer per check. */
+export interface Grader {
+  /** Every prompt that `grade` sends, repairs aside. The cache key is made of these. */
+  prompts(task: Task): Prompt[];
+  grade(task: Task, caller: Caller): Promise<Answer[]>;
+}
+
+/** The first sample is the model's best answer, and each later one is a real draw. */
+export function samplingOf(sample: number): Pick<Prompt, 'temperature' | 'seed'> {
+  return sample === 0 ? { temperature: 0 } : { temperature: 0.8, seed: sample };
+}
+
+/** Makes one call, and notes its cost. */
+export async function call({ model, signal, costs }: Caller, prompt: Prompt): Promise<ProviderReply> {
+  const reply = await model.ask(prompt, signal);
+  costs.push({ calls: 1, ms: reply.ms, ...reply.usage });
+  if (reply.stop === 'refusal') {
+    throw new JudgeError(
+      'REFUSED',
+      `${model.id} refused to judge this material. Use another judge for this assertion.`,
+    );
+  }
+  return reply;
+}

@@ -1,0 +1,82 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { type AssertionResult, assertionResultSchema } from '../records/result.js';
+import { digest } from './digest.js';
+import { folders, listFolder, readRecord, writeRecord } from './judge-folder.js';
+import { storeImages } from './stored-images.js';
+
+/** A result as its assertion knows it. The store gives it its id and its previous outcome. */
+export type ResultDraft = Omit<AssertionResult, 'id' | 'previous'>;
+
+/** Lines move, so an assertion is known by its test and its place in that test. */
+function testOf({ file, title, variant }: ResultDraft): string {
+  return JSON.stringify([file, title, variant]);
+}
+
+/** Whether a file of the results folder holds a result, rather than an image or a source snapshot. */
+export function isResultFile(name: string): boolean {
+  return /^[0-9a-f]{32}\.json$/.test(name);
+}
+
+/** Reads one result by its file name, which is its id and `.json`. */
+export function readResultFile(root: string, name: string): AssertionResult | undefined {
+  return readRecord(join(root, folders.results, name), assertionResultSchema);
+}
+
+/** Records what an assertion did, in place of what it did before. */
+export function writeResult(root: string, draft: ResultDraft): AssertionResult {
+  const id = digest(`${testOf(draft)}${draft.ordinal}`);
+  const before = readResultFile(root, `${id}.json`);
+  const { verdict, error } = draft;
+  const result: AssertionResult = {
+    ...draft,
+    id,
+    verdict: verdict && { ...verdict, input: storeImages(root, folders.results, verdict.input) },
+    error: error?.input ? { ...error, input: storeImages(root, folders.results, error.input) } : error,
+    previous: before && {
+      outcome: before.outcome,
+      score: before.verdict?.score,
+      at: before.rejudgedAt ?? before.at,
+    },
+  };
+  const file = `${folders.results}/${id}.json`;
+  if (!writeRecord(root, file, result) && before) discard(join(root, file));
+  return result;
+}
+
+/** On a full disk, the old result must not go on showing as the latest. */
+function discard(path: string): void {
+  try {
+    rmSync(path);
+  } catch {
+    // The folder is read-only, and the failed write has already warned of that.
+  }
+}
+
+/** Drops the results left over from a test's earlier executions, which reached assertions that its last did not. */
+export function latestResults(results: Iterable<AssertionResult>): AssertionResult[] {
+  const all = [...results].map((result) => ({ result, test: testOf(result) }));
+  const newest = new Map<string, AssertionResult>();
+  for (const { result, test } of all) {
+    if (result.at > (newest.get(test)?.at ?? -Infinity)) newest.set(test, result);
+  }
+  return all.filter(({ result, test }) => newest.get(test)?.run === result.run).map(({ result }) => result);
+}
+
+/** Every assertion's latest result, in the order of files and lines. */
+export function readResults(root: string): AssertionResult[] {
+  const stored = listFolder(root, folders.results)
+    .filter(isResultFile)
+    .flatMap((name) => readResultFile(root, name) ?? []);
+  return latestResults(stored).sort(byPlace);
+}
+
+/** Orders results by file, then by their line in it. */
+export function byPlace(a: AssertionResult, b: AssertionResult): number {
+  if (a.file !== b.file) return a.file < b.file ? -1 : 1;
+  return lineInTest(a) - lineInTest(b) || a.ordinal - b.ordinal || a.at - b.at;
+}
+
+function lineInTest({ file, sites }: AssertionResult): number {
+  return sites.findLast((site) => site.file === file)?.line ?? 0;
+}
