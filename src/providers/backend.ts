@@ -1,0 +1,16 @@
+import type { JudgeErrorCode } from '../records/errors.js';
+import type { JudgeProvider } from '../records/provider.js';
+
+/** A provider, with what the shared limits need to queue its calls and to word its failures. */
+export interface Backend {
+  provider: JudgeProvider;
+  /** How messages name it, such as "Ollama at http://127.0.0.1:11434". */
+  label: string;
+  /** Backends with the same value share one queue. */
+  queue: string | JudgeProvider;
+  /** Loading another model evicts the current one, so calls are grouped by model. */
+  swapsModels?: boolean;
+  key?: { variable: string; value?: string; source?: string };
+  /** What to do about a failure, where this backend knows better than the general advice. */
+  advice?: Partial<Record<JudgeErrorCode, string>>;
+}

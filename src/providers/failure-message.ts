@@ -1,0 +1,68 @@
+import type { Settings } from '../project/settings.js';
+import { JudgeError, type JudgeErrorCode, messageOf } from '../records/errors.js';
+import type { Backend } from './backend.js';
+import { type Failure, readFailure } from './failure.js';
+import { scrub, secretsOf, shortestEcho } from './secrets.js';
+
+/** Whose failure it was. */
+export interface FailureContext {
+  settings: Settings;
+  id: string;
+  backend: Omit<Backend, 'provider'>;
+}
+
+const longestDetail = 400;
+
+/** Turns anything that a provider threw into one line that names the fix and holds no key. */
+export function explainFailure(thrown: unknown, context: FailureContext): JudgeError {
+  const secrets = secretsOf(context.settings, context.id);
+  if (thrown instanceof JudgeError) {
+    // A placeholder key such as "ollama" must not eat the words of our own advice.
+    const real = secrets.filter((secret) => secret.length >= shortestEcho && /[^a-z]/i.test(secret));
+    return new JudgeError(thrown.code, scrub(thrown.message, real), causeOf(thrown.cause, secrets));
+  }
+  const failure = readFailure(thrown);
+  const detail = scrub(failure.detail.slice(0, 10 * longestDetail), secrets)
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .slice(0, longestDetail)
+    .replace(/[. ]+$/, '');
+  const account = [failure.status && `HTTP ${failure.status}`, detail].filter(Boolean).join(': ');
+  const [what, advice] = wordingOf(failure, context);
+  return new JudgeError(
+    failure.code,
+    `${context.backend.label} ${what} (${account}). ${context.backend.advice?.[failure.code] ?? advice}`,
+    causeOf(thrown, secrets),
+  );
+}
+
+/** An SDK's error holds the response and its headers, which test runners print. Only its text is kept. */
+function causeOf(thrown: unknown, secrets: readonly string[]): { cause: Error } | undefined {
+  if (thrown === undefined || thrown === null) return undefined;
+  const clean = (text: string): string => scrub(text.slice(0, 10 * longestDetail), secrets);
+  const cause = new Error(clean(messageOf(thrown)));
+  cause.stack = clean(String((thrown as Error).stack ?? cause.message));
+  return { cause };
+}
+
+function wordingOf({ code, retryAfterMs }: Failure, { id, backend }: FailureContext): [string, string] {
+  const { variable = 'its key', source } = backend.key ?? {};
+  const key = source ? `${variable} (from ${source})` : variable;
+  const wait = retryAfterMs ? ` and asks for a wait of ${Math.ceil(retryAfterMs / 1000)} s` : '';
+  const wordings: Partial<Record<JudgeErrorCode, [string, string]>> = {
+    AUTH: [`denied access to ${id}`, `${backend.key && !source ? 'Set' : 'Check'} ${key}.`],
+    QUOTA: [`has no quota left for ${id}`, `Add credit to the account behind ${key}, or use another judge.`],
+    MODEL_NOT_FOUND: [`does not have ${id}`, 'Check the model id.'],
+    RATE_LIMITED: [`is rate-limiting ${id}${wait}`, 'Run again later, or with fewer test workers.'],
+    SERVER_ERROR: [`failed on ${id}${wait}`, 'Run again later, or use another judge.'],
+    UNREACHABLE: ['cannot be reached', 'Check the network and its address.'],
+    CONTEXT_EXCEEDED: [
+      `cannot fit the material in the context of ${id}`,
+      'Shorten the material, or use a judge with a larger context.',
+    ],
+    NO_VISION: [`cannot show images to ${id}`, 'Use a vision model.'],
+    REFUSED: [`filtered the request to ${id}`, 'Use another judge for this material.'],
+    REQUEST_REJECTED: [`rejected the request to ${id}`, 'Fix what it names, or use another judge.'],
+    BAD_REPLY: [`gave no usable reply for ${id}`, 'Check its address.'],
+  };
+  return wordings[code] ?? [`threw an error for ${id}`, 'Run "judge-lens doctor" to try one call.'];
+}

@@ -1,0 +1,52 @@
+import type { Settings } from '../project/settings.js';
+import { providerVariables } from './catalog.js';
+
+const hidden = '[hidden]';
+/** This many characters in a row of a key count as an echo of it. */
+export const shortestEcho = 8;
+
+/** Every key that a failure could echo. A custom provider's is known only by the look of its variable. */
+export function secretsOf(settings: Settings, modelId: string): string[] {
+  const conventional = `${modelId.replace(/\/.*/s, '').replace(/\W/g, '_').toUpperCase()}_API_KEY`;
+  const names = [
+    conventional,
+    ...providerVariables.map(({ keyVariable }) => keyVariable),
+    ...Object.keys(process.env).filter((name) => /(_KEY|TOKEN|SECRET|PASSWORD)$/i.test(name)),
+  ];
+  return [...new Set(names.flatMap((name) => settings(name)?.value ?? []))];
+}
+
+/** Hides each secret in `text`: whole, in part, or masked by the server as in `sk-ab***yz`. */
+export function scrub(text: string, secrets: readonly string[]): string {
+  const unmasked = text.replace(
+    /(?<![\w-])([\w-]*)(?:\*{2,}|\.{3,}|…)([\w-]*)/g,
+    (masked, head: string, tail: string) =>
+      head + tail !== '' && secrets.some((secret) => secret.startsWith(head) && secret.endsWith(tail))
+        ? hidden
+        : masked,
+  );
+  return secrets.reduce(
+    (rest, secret) => (secret.length < shortestEcho ? hideWord(rest, secret) : hideRuns(rest, secret)),
+    unmasked,
+  );
+}
+
+/** Hides only whole copies of a key, for text in which everything else has to stay as it is. */
+export function scrubWhole(text: string, secret: string | undefined): string {
+  return secret && secret.length >= 2 * shortestEcho ? text.replaceAll(secret, hidden) : text;
+}
+
+function hideWord(text: string, secret: string): string {
+  return text.replace(new RegExp(`(?<!\\w)${secret.replace(/\W/g, '\\$&')}(?!\\w)`, 'g'), hidden);
+}
+
+function hideRuns(text: string, secret: string): string {
+  let result = '';
+  let copiedTo = 0;
+  for (let start = 0; start + shortestEcho <= text.length; start++) {
+    if (!secret.includes(text.slice(start, start + shortestEcho))) continue;
+    if (start > copiedTo || result === '') result += text.slice(copiedTo, start) + hidden;
+    copiedTo = start + shortestEcho;
+  }
+  return result + text.slice(copiedTo);
+}
