@@ -1,0 +1,30 @@
+import * as z from 'zod';
+import { JudgeError } from '../records/errors.js';
+import { describeIssues } from '../records/issues.js';
+import { contextSchema } from './context.js';
+
+export const filled = z.string().regex(/\S/, 'is blank');
+
+export const callback = z.custom<(...args: never[]) => unknown>(
+  (value) => typeof value === 'function',
+  'expected a function',
+);
+
+/** The options that every judge check takes. */
+export const panelShape = {
+  context: contextSchema,
+  samples: z.int().min(1).optional(),
+  jury: z.array(z.unknown()).min(1, 'is empty').optional(),
+};
+
+/** A mistake in the eval itself. It fails the eval under `.soft()` too. */
+export function misuse(message: string): JudgeError {
+  return new JudgeError('INVALID_INPUT', message);
+}
+
+/** Checks what the user gave to `receiver`, such as `t.judge.safety`. */
+export function parseGiven<Value>(schema: z.ZodType<Value>, given: unknown, receiver: string): Value {
+  const parsed = schema.safeParse(given);
+  if (!parsed.success) throw misuse(`${receiver}: ${describeIssues(parsed.error)}.`);
+  return parsed.data;
+}
