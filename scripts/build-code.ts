@@ -4,6 +4,7 @@ import { writeThirdPartyLicenses } from './third-party-licenses.js';
 
 const entryPoints = {
   index: 'src/index.ts',
+  extension: 'src/extension/activate.ts',
 };
 
 const external = ['vscode', '@playwright/test', 'vitest', '@jest/globals', 'ai', 'node-llama-cpp'];

@@ -1,0 +1,34 @@
+import type * as vscode from 'vscode';
+import type { Project } from '../project/project.js';
+import type { Actions } from './actions/actions.js';
+import type { ResultRef } from './workspace/project-results.js';
+import type { WorkspaceResults } from './workspace/workspace-results.js';
+
+/** A replacement in a dataset's text, in the shape that `jsonc-parser` gives. */
+export interface TextEdit {
+  offset: number;
+  length: number;
+  content: string;
+}
+
+/** What every feature is given. */
+export interface Services {
+  context: vscode.ExtensionContext;
+  log: vscode.LogOutputChannel;
+  results: WorkspaceResults;
+  /** Registers commands, and runs work with cancellable progress and reported errors. */
+  actions: Actions;
+  /** Opens a folder's project afresh, with the stored keys. It throws in an untrusted workspace. */
+  openProject(folder: string): Promise<Project>;
+  /** These four report their own progress and errors, and never reject. */
+  rejudge(result: ResultRef): Promise<void>;
+  rejudgeWith(result: ResultRef): Promise<void>;
+  /** Without `expected`, it asks. */
+  label(result: ResultRef, expected?: 'pass' | 'fail'): Promise<void>;
+  goTo(result: ResultRef): Promise<void>;
+  /**
+   * Applies edits, worked out from the text on screen, as one undo step. Calls on one document take turns.
+   * A document that had no unsaved changes is saved. It rejects if `editsOf` throws.
+   */
+  editDataset(document: vscode.TextDocument, editsOf: (text: string) => readonly TextEdit[]): Promise<void>;
+}

@@ -1,0 +1,24 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type AssertionResult, inputOf } from '../../records/result.js';
+
+/** The `variant` and `run` of an assertion that was judged in the editor before its test ever ran. */
+export const editorRun = 'editor';
+
+export function isFromEditor(result: AssertionResult): boolean {
+  return result.run === editorRun;
+}
+
+/** The results made in the editor whose assertions a real run has since reached. */
+export function supersededResults(results: readonly AssertionResult[]): AssertionResult[] {
+  return results
+    .filter(isFromEditor)
+    .filter((early) =>
+      results.some(
+        (later) =>
+          later.file === early.file &&
+          later.at > (early.rejudgedAt ?? early.at) &&
+          !isFromEditor(later) &&
+          (later.title.at(-1) === early.title.at(-1) || isDeepStrictEqual(inputOf(later), inputOf(early))),
+      ),
+    );
+}

@@ -1,0 +1,111 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { loadPolicy, type Policy } from '../../project/policy.js';
+import type { EntryOf } from '../../records/cache-entry.js';
+import { messageOf } from '../../records/errors.js';
+import type { AssertionResult } from '../../records/result.js';
+import { readCacheFile } from '../../store/cache.js';
+import { folders } from '../../store/judge-folder.js';
+import { byPlace, isResultFile, latestResults, readResultFile } from '../../store/results.js';
+import { resultsFromCache } from './cached-results.js';
+import { isFromEditor, supersededResults } from './editor-results.js';
+import { RecordFolder } from './record-folder.js';
+import { timeSlices } from './time-slices.js';
+
+/** Names one result in the workspace. Two projects can hold the same id. */
+export interface ResultRef {
+  root: string;
+  id: string;
+}
+
+/** What one project's `.judge/` folder holds. A result's object stays the same until its file changes. */
+export class ProjectResults {
+  /** The latest results, by file and line. With none from a test, the verdicts in the cache. */
+  results: readonly AssertionResult[] = [];
+  /** Why some files could not be read. Each message names its file. */
+  problems: readonly string[] = [];
+
+  private byId = new Map<string, AssertionResult>();
+  private readonly stored: RecordFolder<AssertionResult>;
+  private votes: RecordFolder<EntryOf<'vote'>> | undefined;
+  private hasTestResults = false;
+
+  constructor(
+    readonly root: string,
+    private readonly isTrusted: () => boolean,
+  ) {
+    this.stored = new RecordFolder(join(root, folders.results), isResultFile, (name) =>
+      readResultFile(root, name),
+    );
+  }
+
+  find(id: string): AssertionResult | undefined {
+    return this.byId.get(id);
+  }
+
+  /** Reads what changed on disk, and resolves to whether anything did. */
+  async refresh(): Promise<boolean> {
+    const storedChanged = await this.stored.refresh();
+    if (storedChanged) this.hasTestResults = !this.stored.values.every(isFromEditor);
+    this.votes = this.hasTestResults ? undefined : (this.votes ?? this.openCache());
+    const votesChanged = await this.votes?.refresh();
+    if (!storedChanged && !votesChanged) return false;
+
+    const problems = [...this.stored.problems, ...(this.votes?.problems ?? [])];
+    const latest = await this.latest();
+    const judgedHere = new Set(latest.filter(isFromEditor).map(materialOf));
+    const cached = await resultsFromCache(this.votes?.values ?? [], await this.policy(problems));
+    this.results = [...latest, ...cached.filter((result) => !judgedHere.has(materialOf(result)))];
+    this.byId = new Map(this.results.map((result) => [result.id, result]));
+    this.problems = problems;
+    return true;
+  }
+
+  private async latest(): Promise<AssertionResult[]> {
+    const byFile = new Map<string, AssertionResult[]>();
+    for (const result of this.stored.values) {
+      const ofFile = byFile.get(result.file) ?? [];
+      ofFile.push(result);
+      byFile.set(result.file, ofFile);
+    }
+    const pause = timeSlices();
+    const latest: AssertionResult[][] = [];
+    for (const file of [...byFile.keys()].sort()) {
+      await pause();
+      const results = latestResults(byFile.get(file) ?? []);
+      const superseded = supersededResults(results);
+      if (this.isTrusted()) await Promise.allSettled(superseded.map((result) => this.remove(result)));
+      await pause();
+      latest.push(results.filter((result) => !superseded.includes(result)).sort(byPlace));
+    }
+    return latest.flat();
+  }
+
+  private async remove({ id }: AssertionResult): Promise<void> {
+    if (isResultFile(`${id}.json`)) await rm(join(this.root, folders.results, `${id}.json`));
+  }
+
+  private openCache(): RecordFolder<EntryOf<'vote'>> {
+    return new RecordFolder(
+      join(this.root, folders.cache),
+      (name) => /^vote-.*\.json$/.test(name),
+      (name) => {
+        const entry = readCacheFile(this.root, name);
+        return entry?.kind === 'vote' && entry.origin === 'test' ? entry : undefined;
+      },
+    );
+  }
+
+  /** Only a direct judge's cached votes depend on the config, through its cut. */
+  private async policy(problems: string[]): Promise<Pick<Policy, 'judges'>> {
+    if (!this.isTrusted() || !this.votes?.values.some(({ grading }) => grading === 'direct')) return {};
+    return loadPolicy(this.root).catch((error: unknown) => {
+      problems.push(messageOf(error));
+      return {};
+    });
+  }
+}
+
+function materialOf({ verdict }: AssertionResult): string {
+  return JSON.stringify([verdict?.input.botResponse, verdict?.input.rubric, verdict?.input.context]);
+}

@@ -1,0 +1,90 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import { repository } from '../support/temp-project.js';
+
+export function onPath(...names: string[]) {
+  return (process.env.PATH ?? '')
+    .split(delimiter)
+    .flatMap((folder) => names.map((name) => join(folder, name)))
+    .find((path) => existsSync(path));
+}
+
+const userSettings = {
+  'workbench.startupEditor': 'none',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.welcomePage.walkthroughs.openOnInstall': false,
+  'workbench.tips.enabled': false,
+  'chat.disableAIFeatures': true,
+  'typescript.disableAutomaticTypeAcquisition': true,
+  'typescript.validate.enable': false,
+  'javascript.validate.enable': false,
+  'files.autoSave': 'off',
+  'files.hotExit': 'off',
+  'git.enabled': false,
+  'editor.minimap.enabled': false,
+  'security.workspace.trust.startupPrompt': 'never',
+};
+
+/** Real VS Code with the packaged extension installed, in scratch folders. Its PATH holds no `node`. */
+export async function startCodeServer({ workspaceTrust = false } = {}) {
+  const launcher = onPath('code-server');
+  const prefix = process.env.CODE_SERVER_PREFIX ?? (launcher && dirname(dirname(launcher)));
+  if (!prefix)
+    throw new Error('Put code-server on the PATH, or set CODE_SERVER_PREFIX to where it is installed.');
+  const scratch = mkdtempSync(join(tmpdir(), 'judge-lens-editor-'));
+  const folders = {
+    user: join(scratch, 'data/User'),
+    extensions: join(scratch, 'extensions'),
+    bin: join(scratch, 'bin'),
+  };
+  for (const folder of Object.values(folders)) mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folders.user, 'settings.json'), JSON.stringify(userSettings));
+
+  const node = join(prefix, 'bin/node');
+  const args = [
+    join(prefix, 'share/code-server/out/node/entry.js'),
+    ...['--config', join(scratch, 'config.yaml')],
+    ...['--user-data-dir', join(scratch, 'data')],
+    ...['--extensions-dir', folders.extensions],
+  ];
+  // VSCODE_CLI keeps the server from asking a login shell for its PATH.
+  const env = { ...process.env, EXTENSIONS_GALLERY: '{}', PATH: folders.bin, VSCODE_CLI: '1' };
+  execFileSync(node, [...args, '--install-extension', join(repository, 'judge-lens.vsix')], { env });
+
+  const server = spawn(
+    node,
+    [
+      ...args,
+      ...['--auth', 'none', '--bind-addr', '127.0.0.1:0', '--session-socket', join(scratch, 'session.sock')],
+      ...['--disable-telemetry', '--disable-update-check', '--disable-proxy'],
+      // A closed window's extension host would otherwise wait for hours to be reconnected.
+      ...['--reconnection-grace-time', '1'],
+      ...(workspaceTrust ? [] : ['--disable-workspace-trust']),
+    ],
+    { env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] },
+  );
+  const exited = once(server, 'exit');
+  const url = await new Promise<string>((resolve, reject) => {
+    let output = '';
+    for (const stream of [server.stdout, server.stderr]) {
+      stream.on('data', (chunk) => {
+        output += chunk;
+        const address = /listening on (http:\/\/127\.0\.0\.1:\d+)/.exec(output);
+        if (address) resolve(address[1]!);
+      });
+    }
+    void exited.then(() => reject(new Error(`code-server stopped:\n${output}`)));
+  });
+  return {
+    url,
+    scratch,
+    async stop() {
+      process.kill(-server.pid!, 'SIGKILL');
+      await exited;
+      rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+    },
+  };
+}

@@ -1,0 +1,78 @@
+import { expect, type Page } from '@playwright/test';
+
+/** One window of VS Code, driven as a person would. */
+export class Editor {
+  constructor(readonly page: Page) {}
+
+  /** Opens a folder, or a `.code-workspace` file, and waits for the extension to start. */
+  async open(path: string, server = process.env.EDITOR_URL) {
+    const kind = path.endsWith('.code-workspace') ? 'workspace' : 'folder';
+    await this.page.goto(`${server}/?${kind}=${encodeURIComponent(path)}`);
+    await expect(this.page.locator('.explorer-folders-view .monaco-list-row').first()).toBeVisible({
+      timeout: 60_000,
+    });
+  }
+
+  /** Runs a command by its title in the palette, such as `Judge: Open Report`. */
+  async command(title: string) {
+    await this.quickOpen(`>${title}`, title);
+  }
+
+  async openFile(path: string) {
+    const name = path.split('/').at(-1)!;
+    await this.quickOpen(path, name);
+    await expect(this.page.locator('.tab.active', { hasText: name }).first()).toBeVisible();
+  }
+
+  private async quickOpen(query: string, row: string) {
+    await expect(async () => {
+      await this.page.keyboard.press('F1');
+      await this.input.fill(query, { timeout: 2000 });
+      await this.pickerRow(row).click({ timeout: 3000 });
+    }).toPass({ timeout: 40_000 });
+  }
+
+  get input() {
+    return this.page.locator('.quick-input-box input');
+  }
+
+  pickerRow(text: string | RegExp) {
+    return this.page.locator('.quick-input-list .monaco-list-row:visible', { hasText: text }).first();
+  }
+
+  /** Chooses a row of the picker that is open. */
+  async pick(text: string | RegExp) {
+    await this.pickerRow(text).click();
+  }
+
+  /** Answers the input box whose title or prompt holds `prompt`. */
+  async answer(prompt: string, text: string) {
+    await expect(this.page.locator('.quick-input-widget')).toContainText(prompt);
+    await this.input.fill(text);
+    await this.input.press('Enter');
+  }
+
+  lens(text: string | RegExp) {
+    return this.page.locator('.codelens-decoration:visible a', { hasText: text });
+  }
+
+  notice(text: string | RegExp) {
+    return this.page.locator('.notification-list-item', { hasText: text }).first();
+  }
+
+  get statusBar() {
+    return this.page.locator('.statusbar-item[id*="judge-lens"]');
+  }
+
+  get webview() {
+    return this.page.frameLocator('iframe.webview.ready:visible').frameLocator('#active-frame');
+  }
+
+  /** Such as `Dark Modern`, `Light Modern` or `Dark High Contrast`. */
+  async theme(name: string) {
+    await this.command('Preferences: Color Theme');
+    await expect(this.input).toHaveAttribute('placeholder', /Color Theme/);
+    await this.input.fill(name);
+    await this.pick(name);
+  }
+}

@@ -1,0 +1,12 @@
+import { defineConfig } from '@playwright/test';
+
+export default defineConfig({
+  testMatch: '**/*.{spec,test}.ts',
+  outputDir: '../../test-results/editor',
+  globalSetup: './global-setup.ts',
+  workers: 1,
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  reporter: 'list',
+  use: { viewport: { width: 1400, height: 900 }, screenshot: 'only-on-failure', actionTimeout: 20_000 },
+});
