@@ -4,6 +4,7 @@ import { writeThirdPartyLicenses } from './third-party-licenses.js';
 
 const entryPoints = {
   index: 'src/index.ts',
+  cli: 'src/cli/main.ts',
   extension: 'src/extension/activate.ts',
 };
 
@@ -47,6 +48,6 @@ await build({
   banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
 });
 await writeFile('dist/cjs/package.json', '{ "type": "commonjs" }\n');
-if ('cli' in entryPoints) await chmod('dist/esm/cli.js', 0o755);
+await chmod('dist/esm/cli.js', 0o755);
 
 await writeThirdPartyLicenses([library.metafile]);

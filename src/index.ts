@@ -12,3 +12,15 @@ export type {
   ProviderRequest,
 } from './records/provider.js';
 export type { Cost, Criterion, Verdict, Vote } from './records/verdict.js';
+export { calibrate, type CalibrateOptions } from './calibration/calibrate.js';
+export { loadDataset } from './calibration/dataset/read.js';
+export type {
+  Agreement,
+  CalibrationProgress,
+  CalibrationReport,
+  CaseResult,
+  Gates,
+  JudgeReport,
+  JudgeSpec,
+} from './records/calibration.js';
+export type { Dataset, DatasetCase, Label } from './records/dataset.js';

@@ -5,7 +5,11 @@ import type * as z from 'zod';
 import { JudgeError, messageOf } from '../records/errors.js';
 
 /** The flat folders under a project's root. */
-export const folders = { cache: '.judge/cache', results: '.judge/results' } as const;
+export const folders = {
+  cache: '.judge/cache',
+  results: '.judge/results',
+  calibration: '.judge/calibration',
+} as const;
 export type Folder = (typeof folders)[keyof typeof folders];
 
 const formatVersion = 1;

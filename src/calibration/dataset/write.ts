@@ -1,0 +1,46 @@
+import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { lock } from 'proper-lockfile';
+import writeFileAtomic from 'write-file-atomic';
+import { readTextFile } from '../../project/text-file.js';
+import type { TextEdit } from '../../records/dataset.js';
+import { JudgeError, messageOf } from '../../records/errors.js';
+import type { DatasetText } from './case-tree.js';
+import { applyTextEdits } from './edit.js';
+
+/** Long enough to outlast the lock of a writer that was killed, which goes stale after ten seconds. */
+const retries = { retries: 300, factor: 1, minTimeout: 100 };
+
+/**
+ * Edits a dataset on disk, or creates it. Writers take turns, and the file is replaced by a rename,
+ * so that a kill leaves the old text or the new. Its encoding and byte-order mark are kept.
+ */
+export async function editDatasetFile(
+  file: string,
+  editsOf: (source: DatasetText) => TextEdit[],
+): Promise<void> {
+  const path = existsSync(file) ? realpathSync(file) : resolve(file);
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    const release = await lock(path, { realpath: false, retries });
+    try {
+      const exists = existsSync(path);
+      const encoding = exists ? getBOMEncoding(readFileSync(path)) : null;
+      const text = exists ? readTextFile(path, 'INVALID_DATASET') : '';
+      const edits = editsOf({ text, file: path });
+      if (edits.length > 0) writeFileAtomic.sync(path, bytesOf(applyTextEdits(text, edits), encoding));
+    } finally {
+      await release();
+    }
+  } catch (cause) {
+    if (cause instanceof JudgeError) throw cause;
+    throw new JudgeError('STORAGE', `Cannot write ${path}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+function bytesOf(text: string, marked: ReturnType<typeof getBOMEncoding>): Buffer {
+  if (!marked) return Buffer.from(text);
+  const bytes = Buffer.from(`\ufeff${text}`, marked === 'utf-8' ? 'utf8' : 'utf16le');
+  return marked === 'utf-16be' ? bytes.swap16() : bytes;
+}
