@@ -6,6 +6,7 @@ const entryPoints = {
   index: 'src/index.ts',
   cli: 'src/cli/main.ts',
   extension: 'src/extension/activate.ts',
+  'embedded-host': 'src/providers/embedded/host/main.ts',
 };
 
 const external = ['vscode', '@playwright/test', 'vitest', '@jest/globals', 'ai', 'node-llama-cpp'];
