@@ -1,0 +1,85 @@
+import { performance } from 'node:perf_hooks';
+import { checkInput } from '../engine/input/check-input.js';
+import { toErrorRecord } from '../records/errors.js';
+import type { RecordedInput } from '../records/input.js';
+import { type AssertionResult, type CallSite, outcomeOf } from '../records/result.js';
+import type { Verdict } from '../records/verdict.js';
+import { writeResult } from '../store/results.js';
+import { callSitesOf, captureStack } from './call-sites.js';
+import type { CurrentTest } from './current-test.js';
+
+/** What kind of assertion was called. */
+export interface AssertionKind {
+  /** Such as `toPassRubric` or `judge.safety`. */
+  matcher: string;
+  negated?: boolean;
+  soft?: boolean;
+  agent?: AssertionResult['agent'];
+  /** One attempt of a poll, whose result replaces that of the attempt before it. */
+  polled?: boolean;
+}
+
+/** An assertion that was called, and whose result is yet to be recorded. */
+export class Assertion {
+  private readonly test: CurrentTest;
+  private readonly kind: AssertionKind;
+  // Tests fake `Date`, and results are ordered by this.
+  private readonly at = Math.round(performance.timeOrigin + performance.now());
+  private ordinal: number | undefined;
+  /** The stack of the call, for `pointAt`. */
+  stack = captureStack();
+  /** The user's frames, innermost first. */
+  sites: CallSite[];
+
+  /** Construct it in the user's own call, before any `await`: that fixes its lines and its place in the test. */
+  constructor(test: CurrentTest, kind: AssertionKind) {
+    this.test = test;
+    this.kind = kind;
+    this.sites = callSitesOf(this.stack, test.project.root);
+    if (!kind.polled) this.ordinal = test.execution.assertions++;
+  }
+
+  /** Under `.resolves` and polls, the user's frames appear only once the user is awaiting the matcher. */
+  locateAgain(): void {
+    if (this.sites.some(({ file }) => file === this.test.file)) return;
+    const stack = captureStack();
+    const sites = callSitesOf(stack, this.test.project.root);
+    if (sites.length > this.sites.length) Object.assign(this, { stack, sites });
+  }
+
+  recordVerdict(verdict: Verdict): AssertionResult {
+    return this.record({ outcome: outcomeOf(verdict, this.kind.negated ?? false), verdict });
+  }
+
+  /** `given` is the judge input. It is kept if it is valid, so that the editor can judge it again. */
+  recordError(error: unknown, given?: unknown): AssertionResult {
+    const input = validInput(given, this.test.project.root);
+    return this.record({ outcome: 'error', error: { ...toErrorRecord(error), input } });
+  }
+
+  private record(ending: Pick<AssertionResult, 'outcome' | 'verdict' | 'error'>): AssertionResult {
+    const { project, file, title, variant, runner, execution } = this.test;
+    const { matcher, negated = false, soft = false, agent } = this.kind;
+    const { sites, at } = this;
+    const ordinal = (this.ordinal ??= this.pollOrdinal(ending.outcome === 'pass'));
+    const place = { file, title, variant, runner, run: execution.run, ordinal, sites };
+    return writeResult(project.root, { ...place, matcher, negated, soft, agent, at, ...ending });
+  }
+
+  private pollOrdinal(isLastAttempt: boolean): number {
+    const { execution } = this.test;
+    const key = JSON.stringify([this.kind.matcher, this.sites]);
+    const ordinal = execution.polls.get(key) ?? execution.assertions++;
+    if (isLastAttempt) execution.polls.delete(key);
+    else execution.polls.set(key, ordinal);
+    return ordinal;
+  }
+}
+
+function validInput(given: unknown, root: string): RecordedInput | undefined {
+  try {
+    return checkInput(given, root);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,89 @@
+import { JudgeError } from '../records/errors.js';
+import { captureStack, pointAt } from './call-sites.js';
+import type { CurrentTest } from './current-test.js';
+
+/** Work that its test must wait for. */
+export interface Guarded<Value> {
+  /** Names the check in the failure. */
+  name: string;
+  /** How many handlers the runner chains onto the promise before the user gets it. */
+  runnerLinks?: number;
+  /** `signal` fires if the test ends first. `awaited` resolves once somebody waits for the result. */
+  work(signal: AbortSignal, awaited: Promise<void>): Promise<Value>;
+  /** Called if the test ends first. */
+  onAbandoned?(error: JudgeError): void;
+}
+
+const never = new Promise<never>(() => undefined);
+
+/**
+ * Fails the test unless it waits for `work` to finish. If the test ends first, the work is cancelled and
+ * the promise never settles, because a late rejection would be blamed on the next test.
+ */
+export function mustBeAwaited<Value>(test: CurrentTest, guarded: Guarded<Value>): Promise<Value> {
+  const { name } = guarded;
+  const stack = captureStack();
+  const failure = pointAt(
+    new JudgeError(
+      'CANCELLED',
+      `${name} was not awaited, so the test ended without its verdict. Put await before it, and before any function that calls it.`,
+    ),
+    stack,
+  );
+  const controller = new AbortController();
+  let isAwaited = false;
+  let isOver = false;
+  let noteAwait: () => void;
+  const awaited = new Promise<void>((resolve) => (noteAwait = resolve));
+
+  const release = test.holdFailure(failure, (ending) => {
+    if (isOver) return;
+    isOver = true;
+    controller.abort();
+    if (isAwaited && ending === 'timedOut') {
+      failure.message = `${name} was still judging when the test timed out. This runner counts judging time, so raise testTimeout (or hookTimeout, in a hook).`;
+      pointAt(failure, stack);
+    } else if (isAwaited && ending === 'failed') {
+      // As when another assertion of a `Promise.all` failed: that failure is the one to read.
+      release();
+      failure.message = `${name} was cancelled, because the test had already failed.`;
+    }
+    guarded.onAbandoned?.(failure);
+  });
+
+  const finish = async (): Promise<Value> => {
+    try {
+      return await guarded.work(controller.signal, awaited);
+    } finally {
+      await awaited;
+      if (isOver) await never;
+      isOver = true;
+      release();
+    }
+  };
+  return watchForAwait(finish(), guarded.runnerLinks ?? 0, () => {
+    isAwaited = true;
+    noteAwait();
+  });
+}
+
+/** The runner chains its own handlers at once. Any handler that comes later, or after those, is the user's. */
+function watchForAwait<Value>(
+  promise: Promise<Value>,
+  runnerLinks: number,
+  onAwait: () => void,
+): Promise<Value> {
+  let isSameTick = true;
+  void Promise.resolve().then(() => (isSameTick = false));
+  const watch = <Link>(link: Promise<Link>, depth: number): Promise<Link> => {
+    const chain = link.then.bind(link);
+    const then: typeof chain = (onValue, onError) => {
+      if (isSameTick && depth < runnerLinks) return watch(chain(onValue, onError), depth + 1);
+      onAwait();
+      return chain(onValue, onError);
+    };
+    // `await` skips `then` on a promise whose constructor is Promise.
+    return Object.defineProperties(link, { then: { value: then }, constructor: { value: undefined } });
+  };
+  return watch(promise, 0);
+}

@@ -1,0 +1,58 @@
+import { randomUUID } from 'node:crypto';
+import { dirname } from 'node:path';
+import { type Project, projectAt, projectPath } from '../project/project.js';
+import { realPathOf } from './call-sites.js';
+import { jestTest } from './runners/jest-test.js';
+import { playwrightTest } from './runners/playwright-test.js';
+import { type RunnerTest, sharedState } from './runners/runner-test.js';
+import { scriptTest } from './runners/script-test.js';
+import { vitestTest } from './runners/vitest-test.js';
+
+/** What the assertions of one execution of a test have in common. */
+interface Execution {
+  run: string;
+  assertions: number;
+  /** The ordinals of polled assertions whose last attempt did not pass, by their call sites. */
+  polls: Map<string, number>;
+  judging: number;
+  resumeTimeout?: () => void;
+}
+
+/** One execution of a test, in any runner or none. */
+export interface CurrentTest extends RunnerTest {
+  /** The project that holds the test file. */
+  project: Project;
+  /** The test file, relative to the project's root. */
+  file: string;
+  execution: Execution;
+}
+
+const executions = sharedState('executions', () => new WeakMap<object, Map<string | undefined, Execution>>());
+
+/** The test that is running. Call it before the first `await`. It loads no runner. */
+export function currentTest(
+  test: RunnerTest = jestTest() ?? vitestTest() ?? playwrightTest() ?? scriptTest(),
+): CurrentTest {
+  const attempts = executions.get(test.identity) ?? new Map<string | undefined, Execution>();
+  const execution = attempts.get(test.attempt) ?? {
+    run: randomUUID(),
+    assertions: 0,
+    polls: new Map<string, number>(),
+    judging: 0,
+  };
+  executions.set(test.identity, attempts.set(test.attempt, execution));
+  const path = realPathOf(test.path);
+  const project = projectAt(dirname(path));
+  return { ...test, path, project, file: projectPath(project.root, path), execution };
+}
+
+/** Runs `work` with the test's clock stopped, where the runner allows. Judgements may overlap. */
+export async function offTheClock<Value>(test: CurrentTest, work: () => Promise<Value>): Promise<Value> {
+  const { execution } = test;
+  if (execution.judging++ === 0) execution.resumeTimeout = test.pauseTimeout?.();
+  try {
+    return await work();
+  } finally {
+    if (--execution.judging === 0) execution.resumeTimeout?.();
+  }
+}

@@ -1,0 +1,84 @@
+import { JudgeError } from '../records/errors.js';
+import type { JudgeInput, JudgeOptions } from '../records/input.js';
+
+export const matcherNames = ['toPassRubric', 'toScoreAtLeast', 'toBeGroundedIn', 'toMatchImage'] as const;
+export type MatcherName = (typeof matcherNames)[number];
+
+type Fields = Record<string, unknown>;
+
+const optionNames: readonly string[] = ['model', 'tier', 'samples', 'jury', 'minScore', 'strict'];
+/** Formats that no judge takes are here too, so that they are refused and never read as a rubric. */
+const namesAnImage = /^data:|\.(png|jpe?g|gif|webp|avif|bmp|heic|svg|tiff?)$/i;
+
+function invalid(message: string): JudgeError {
+  return new JudgeError('INVALID_INPUT', message);
+}
+
+function isFields(value: unknown): value is Fields {
+  return Object.prototype.toString.call(value) === '[object Object]' && !('then' in (value as object));
+}
+
+/** The options of a matcher call, with the score of `toScoreAtLeast` as `minScore`. Their values are not checked. */
+export function optionsOfCall(matcher: MatcherName, args: readonly unknown[]): JudgeOptions {
+  const [given = {}, ...extra] = args.slice(matcher === 'toPassRubric' ? 0 : 1);
+  if (!isFields(given) || extra.length > 0) {
+    throw invalid(
+      `${matcher} takes its options as one object, such as { samples: 3 }. The material and the rubric go in expect({ … }).`,
+    );
+  }
+  const unknown = Object.keys(given).find((name) => !optionNames.includes(name));
+  if (unknown)
+    throw invalid(`${matcher} has no option "${unknown}". Its options are: ${optionNames.join(', ')}.`);
+  const options = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
+  if (matcher !== 'toScoreAtLeast') return options;
+  if ('minScore' in options) throw invalid('toScoreAtLeast takes the score itself, so leave out minScore.');
+  return { ...options, minScore: firstArgument(matcher, args, 'a score from 0 to 100') as number };
+}
+
+/** What a matcher call asks the judge. It reads no file, and leaves the fields' values to `checkInput`. */
+export function inputOfCall(matcher: MatcherName, received: unknown, args: readonly unknown[]): JudgeInput {
+  const options = optionsOfCall(matcher, args);
+  const input = { ...fieldsOf(matcher, received) };
+  if (options.model !== undefined || options.jury !== undefined || options.tier !== undefined) {
+    delete input.model;
+    delete input.jury;
+  }
+  if (matcher === 'toBeGroundedIn') {
+    setOnce(input, 'context', firstArgument(matcher, args, 'the sources, as text or a list of texts'));
+  }
+  if (matcher === 'toMatchImage') {
+    if (input.image === undefined) throw invalid('toMatchImage needs an image: expect({ image }).');
+    const expected = firstArgument(matcher, args, 'a reference image or a visual rubric');
+    const isRubric =
+      Array.isArray(expected) || (typeof expected === 'string' && !namesAnImage.test(expected));
+    if (!isRubric) setOnce(input, 'referenceImage', expected);
+    else input.rubric = input.rubric === undefined ? expected : [input.rubric, expected].flat();
+  }
+  return { ...input, ...options };
+}
+
+function fieldsOf(matcher: MatcherName, received: unknown): Fields {
+  if (isFields(received)) return received;
+  if (matcher === 'toBeGroundedIn' && typeof received === 'string') return { botResponse: received };
+  if (matcher === 'toMatchImage' && (typeof received === 'string' || ArrayBuffer.isView(received))) {
+    return { image: received };
+  }
+  if (typeof (received as { then?: unknown } | null)?.then === 'function') {
+    throw invalid(`${matcher} received a Promise. Await it, or use .resolves.`);
+  }
+  const kind = received === null ? 'null' : Array.isArray(received) ? 'array' : typeof received;
+  throw invalid(`${matcher} needs an input such as expect({ botResponse, rubric }), but received ${kind}.`);
+}
+
+function firstArgument(matcher: MatcherName, [first]: readonly unknown[], needed: string): unknown {
+  if (first === undefined || first === null)
+    throw invalid(`${matcher} needs ${needed}, but got ${String(first)}.`);
+  return first;
+}
+
+function setOnce(input: Fields, field: string, value: unknown): void {
+  if (input[field] !== undefined && input[field] !== value) {
+    throw invalid(`${field} is given both in expect({ … }) and to the matcher. Leave one out.`);
+  }
+  input[field] = value;
+}

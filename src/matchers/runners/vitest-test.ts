@@ -1,0 +1,91 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import type { RunnerTask, RunnerTestCase, RunnerTestFile } from 'vitest' with { 'resolution-mode': 'import' };
+import {
+  type Ending,
+  namesakeLabel,
+  remove,
+  type RunnerTest,
+  sharedState,
+  variantOf,
+} from './runner-test.js';
+
+/** Follows each test's code, which Vitest's own "current test" does not do for concurrent tests. */
+export const vitestScope = sharedState(
+  'vitest-scope',
+  () => new AsyncLocalStorage<{ task: RunnerTestCase; ended: boolean }>(),
+);
+
+/** The running Vitest test, or else the running file. `claimed` is the test that `expect` named. */
+export function vitestTest(claimed?: RunnerTestCase): RunnerTest | undefined {
+  const current = (globalThis as { __vitest_worker__?: { current?: RunnerTask } }).__vitest_worker__?.current;
+  if (!current) return undefined;
+  const scope = vitestScope.getStore();
+  if (scope) return scope.ended ? wholeFile(current.file) : oneTest(scope.task);
+  const task = claimed ?? current;
+  if (task.type !== 'test') return wholeFile(current.file);
+  // Among concurrent tests, only an `expect` taken from the test's context names the right one.
+  const isCertain = !task.concurrent || (claimed && (task.context as { _local?: boolean })._local);
+  return isCertain ? oneTest(task) : wholeFile(current.file);
+}
+
+function titleOf(task: RunnerTask): string[] {
+  return [...(task.suite && task.suite !== task.file ? titleOf(task.suite) : []), task.name];
+}
+
+function testsOf(task: RunnerTask): RunnerTestCase[] {
+  return task.type === 'test' ? [task] : task.tasks.flatMap(testsOf);
+}
+
+function oneTest(task: RunnerTestCase): RunnerTest {
+  const { file, context, result } = task;
+  const namesake = namesakeLabel(file, task, () =>
+    testsOf(file).map((test) => ({ test, title: titleOf(test) })),
+  );
+  return {
+    runner: 'vitest',
+    identity: task,
+    attempt: `${result?.repeatCount}.${result?.retryCount}`,
+    path: file.filepath,
+    title: titleOf(task),
+    variant: variantOf(file.projectName, namesake),
+    async attach(name, text) {
+      // Vitest refuses annotations once a test has an outcome: in `afterEach`, and after a soft failure.
+      if (task.result?.state !== 'run') return;
+      await context.annotate(name, { body: Buffer.from(text), contentType: 'text/plain' });
+    },
+    holdFailure(error, onEnd) {
+      let isHeld = true;
+      context.onTestFinished(() => {
+        onEnd(endingOf(task));
+        if (isHeld) throw error;
+      });
+      return () => void (isHeld = false);
+    },
+  };
+}
+
+function endingOf({ result }: RunnerTestCase): Ending {
+  if (result?.state === 'pass') return 'passed';
+  return /^(Test|Hook) timed out/.test(result?.errors?.at(-1)?.message ?? '') ? 'timedOut' : 'failed';
+}
+
+function wholeFile(file: RunnerTestFile): RunnerTest {
+  return {
+    runner: 'vitest',
+    identity: file,
+    path: file.filepath,
+    title: [],
+    variant: variantOf(file.projectName),
+    holdFailure({ name, message, stack }) {
+      const entry = { name, message, stack };
+      const result = (file.result ??= { state: 'run' });
+      const errors = (result.errors ??= []);
+      errors.push(entry);
+      result.state = 'fail';
+      return () => {
+        remove(errors, entry);
+        if (errors.length === 0) result.state = 'run';
+      };
+    },
+  };
+}
