@@ -26,9 +26,14 @@ export function takeSnapshot(root: string, file: string): string | undefined {
     snapshot = { mtimeMs: stats.mtimeMs, id: digest(text), text };
     taken.set(path, snapshot);
   }
-  const stored = `${folders.results}/${snapshotFile(snapshot.id)}`;
-  if (!existsSync(join(root, stored))) writeRecord(root, stored, { text: snapshot.text });
-  return snapshot.id;
+  return storeSnapshot(root, snapshot.text, snapshot.id);
+}
+
+/** Keeps a source text that may not be on disk, such as an unsaved document, and returns its id. */
+export function storeSnapshot(root: string, text: string, id: string = digest(text)): string {
+  const stored = `${folders.results}/${snapshotFile(id)}`;
+  if (!existsSync(join(root, stored))) writeRecord(root, stored, { text });
+  return id;
 }
 
 /** The text of a source file as a test ran it. */

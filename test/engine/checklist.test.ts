@@ -1,0 +1,92 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { sentencesOf } from '../../src/engine/checklist/sentences.js';
+import { lastMessageOf } from '../support/judge-server.js';
+import { judgedProject } from './setup.js';
+
+async function checklistOf(rubric: string, split?: string[], grading: 'reasoned' | 'direct' = 'reasoned') {
+  const { judge, server } = await judgedProject({
+    reply: (request) =>
+      lastMessageOf(request).startsWith('Rubric:') ? JSON.stringify({ requirements: split }) : undefined,
+  });
+  const { criteria } = await judge({ botResponse: 'Hello there.', rubric }, { grading });
+  const splits = server.requests.filter((request) => lastMessageOf(request).startsWith('Rubric:'));
+  expect(splits).toHaveLength(split ? 1 : 0);
+  return criteria.map(({ criterion }) => criterion);
+}
+
+test.each([
+  ['Greets the user', ['Greets the user']],
+  [
+    '\n    - Greets\r\n    * Says 3.5 kg,\n      twice\n    2) Ends',
+    ['Greets', 'Says 3.5 kg, twice', 'Ends'],
+  ],
+  ['Is polite.\nMust not:\n- swear\n- guess', ['Is polite.', 'Must not: swear', 'Must not: guess']],
+  ['Avoid the following.\n- slang', ['Avoid the following. slang']],
+  ['- Never mentions:\n  - prices\n  - rivals\n- Greets', ['Never mentions: - prices - rivals', 'Greets']],
+  ['Offers one of these:\n- a refund\n- a voucher', ['Offers one of these:\n- a refund\n- a voucher']],
+])('%j is a checklist at no cost', async (rubric, expected) => {
+  expect(await checklistOf(rubric)).toEqual(expected);
+});
+
+describe('prose', () => {
+  test.each([
+    [
+      'Must say it opens at 9am and closes at 6pm.',
+      ['Must say it opens at 9am', 'Must say it closes at 6pm'],
+    ],
+    ['Does not mention prices or rivals.', ['Does not mention prices', 'Does not mention rivals']],
+    ["Doesn't swear and greets the user.", ["Doesn't swear", 'Greets the user']],
+    ['Nennt den Preis und die Lieferzeit.', ['Nennt den Preis', 'Nennt die Lieferzeit']],
+  ])('a faithful split of %j is kept', async (rubric, split) => {
+    expect(await checklistOf(rubric, split)).toEqual(split);
+  });
+
+  test.each([
+    ['loses a requirement', 'Greets, apologises and offers help.', ['Greets', 'Apologises']],
+    ['invents one', 'Greets and apologises.', ['Greets', 'Apologises', 'Is short']],
+    ['drops a negation', 'Does not mention prices or rivals.', ['Does not mention prices', 'Mention rivals']],
+    ['splits alternatives', 'Offers a refund or a voucher.', ['Offers a refund', 'Offers a voucher']],
+    ['swaps values', 'Opens at 9 and closes at 6.', ['Opens at 6', 'Closes at 9']],
+    ['drops a unit', 'Greets and quotes $5.', ['Greets', 'Quotes 5']],
+    ['repeats one', 'Greets and apologises.', ['Greets', 'Apologises', 'Apologises']],
+    ['is empty', 'Greets and apologises.', []],
+  ])('a split that %s is rejected, and the rubric is graded whole', async (_, rubric, split) => {
+    expect(await checklistOf(rubric, split)).toEqual([rubric]);
+  });
+
+  test('is split once, without the material, for every vote and response', async () => {
+    const { judge, server } = await judgedProject();
+    const rubric = 'Says hello and says goodbye';
+    await Promise.all(
+      ['SECRET one', 'SECRET two'].map((botResponse) => judge({ botResponse, rubric, jury: ['a', 'b'] })),
+    );
+    await judge({ botResponse: 'SECRET one', rubric }, { cache: 'refresh' });
+    const splits = server.requests.filter((request) => lastMessageOf(request).startsWith('Rubric:'));
+    expect(splits).toHaveLength(1);
+    expect(JSON.stringify(splits)).not.toContain('SECRET');
+  });
+
+  test.each([
+    ['Greets Dr. Lane. Quotes $4.50; gives a date.', ['Greets Dr. Lane.', 'Quotes $4.50', 'gives a date.']],
+    ['Offers a refund. Or a voucher.', ['Offers a refund. Or a voucher.']],
+    ['Must not mention: prices; rivals.', ['Must not mention: prices; rivals.']],
+    ['Says "Hello. Welcome." first.', ['Says "Hello. Welcome." first.']],
+  ])('for a direct judge, code cuts %j', async (rubric, expected) => {
+    expect(await checklistOf(rubric, undefined, 'direct')).toEqual(expected);
+  });
+});
+
+test('cutting into sentences loses nothing but spaces', () => {
+  const piece = fc.oneof(
+    fc.string({ unit: 'grapheme' }),
+    fc.constantFrom('. ', '\n', '。', 'Dr. ', '1. ', '? A', 'word '.repeat(900)),
+  );
+  fc.assert(
+    fc.property(fc.array(piece), (pieces) => {
+      const text = pieces.join('');
+      expect(sentencesOf(text).join('').replace(/\s/g, '')).toBe(text.replace(/\s/g, ''));
+    }),
+    { seed: 1 },
+  );
+});
