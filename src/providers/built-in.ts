@@ -3,6 +3,7 @@ import { JudgeError } from '../records/errors.js';
 import { anthropicBackend } from './anthropic.js';
 import type { Backend } from './backend.js';
 import { variablesOf } from './catalog.js';
+import { createEmbeddedProvider } from './embedded/embedded-provider.js';
 import { ollamaBackend } from './ollama/ollama-backend.js';
 import { openAiBackend } from './openai/openai-backend.js';
 
@@ -28,6 +29,8 @@ export function builtInRoute(project: Project, id: string): Route {
       return { name, backend: () => openAiBackend(settings, prefix, name) };
     case 'local':
       return { name, describes: true, backend: () => ollamaBackend(settings, name) };
+    case 'embedded':
+      return { name, describes: true, backend: () => embeddedBackend(project) };
     case 'vscode':
       return { name, backend: () => refuseOutsideEditor(id) };
     default:
@@ -37,6 +40,19 @@ export function builtInRoute(project: Project, id: string): Route {
         backend: () => openAiBackend(settings, 'gateway', id),
       };
   }
+}
+
+const embeddedBackends = new WeakMap<Project, Backend>();
+
+/** A project keeps its provider, so that each model is prepared once. */
+function embeddedBackend(project: Project): Backend {
+  let backend = embeddedBackends.get(project);
+  if (!backend) {
+    const provider = createEmbeddedProvider(project);
+    backend = { provider, label: 'The embedded runtime', queue: 'embedded', swapsModels: true };
+    embeddedBackends.set(project, backend);
+  }
+  return backend;
 }
 
 function refuseOutsideEditor(id: string): never {
