@@ -4,6 +4,9 @@ import { writeThirdPartyLicenses } from './third-party-licenses.js';
 
 const entryPoints = {
   index: 'src/index.ts',
+  playwright: 'src/matchers/playwright.ts',
+  vitest: 'src/matchers/vitest.ts',
+  jest: 'src/matchers/jest.ts',
   cli: 'src/cli/main.ts',
   extension: 'src/extension/activate.ts',
   'embedded-host': 'src/providers/embedded/host/main.ts',

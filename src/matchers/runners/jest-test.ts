@@ -17,6 +17,8 @@ export interface CircusTest {
   concurrent: boolean;
   invocations: number;
   errors: unknown[];
+  /** Made where the test was declared. */
+  asyncError: Error;
 }
 
 interface CircusState {

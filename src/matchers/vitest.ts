@@ -1,0 +1,36 @@
+import * as vitest from 'vitest';
+import { currentTest } from './current-test.js';
+import type { JudgeMatchers } from './matcher-types.js';
+import { matchersFor } from './run-matcher.js';
+import { vitestScope, vitestTest } from './runners/vitest-test.js';
+
+export type { JudgeMatchers };
+
+declare module 'vitest' {
+  // eslint-disable-next-line @typescript-eslint/no-empty-object-type, @typescript-eslint/no-explicit-any, @typescript-eslint/no-unused-vars -- must repeat Vitest's own declaration
+  interface Assertion<T = any> extends JudgeMatchers {}
+}
+
+interface State {
+  isNot: boolean;
+  soft?: boolean;
+  poll?: boolean;
+  task?: vitest.RunnerTestCase;
+}
+
+vitest.expect.extend(
+  matchersFor(({ isNot, soft, poll, task }: State) => ({
+    test: currentTest(vitestTest(task)),
+    negated: Boolean(isNot),
+    soft,
+    polled: poll,
+    runnerLinks: soft ? 2 : 1,
+  })),
+);
+
+// Vitest has this hook from 4.1.
+(vitest as Partial<typeof vitest>).aroundEach?.(async (runTest, { task }) => {
+  const scope = { task, ended: false };
+  await vitestScope.run(scope, runTest);
+  scope.ended = true;
+});
