@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { messageOf } from '../records/errors.js';
+import { registerDoctorCommand } from './doctor.js';
 import { printError } from './terminal.js';
 
 // Each command's file only declares its flags, and imports what does the work once it is run.
@@ -9,6 +10,8 @@ const program = new Command('judge-lens')
   .description(manifest.description)
   .version(manifest.version)
   .exitOverride();
+
+registerDoctorCommand(program);
 
 // A reader such as `head` may leave early, which must not replace the exit code with a crash.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

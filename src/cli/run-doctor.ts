@@ -14,8 +14,21 @@ export interface DoctorOptions {
   tier?: Tier;
 }
 
-const plainVariables = ['JUDGE_MODEL', 'JUDGE_CACHE', 'JUDGE_TIMEOUT_MS', 'JUDGE_CONCURRENCY', 'JUDGE_MODELS_DIR', 'TEST_ENV', 'OPENAI_ORG_ID', 'OPENAI_PROJECT_ID'];
-const addressVariables = [...ollamaHostVariables, ...providerVariables.map(({ urlVariable }) => urlVariable), 'HF_ENDPOINT'];
+const plainVariables = [
+  'JUDGE_MODEL',
+  'JUDGE_CACHE',
+  'JUDGE_TIMEOUT_MS',
+  'JUDGE_CONCURRENCY',
+  'JUDGE_MODELS_DIR',
+  'TEST_ENV',
+  'OPENAI_ORG_ID',
+  'OPENAI_PROJECT_ID',
+];
+const addressVariables = [
+  ...ollamaHostVariables,
+  ...providerVariables.map(({ urlVariable }) => urlVariable),
+  'HF_ENDPOINT',
+];
 const keyVariables = [...providerVariables.map(({ keyVariable }) => keyVariable), 'HF_TOKEN'];
 
 /** A list of one requirement costs exactly one call, and any fit judge passes this. */
@@ -40,7 +53,10 @@ export async function runDoctor(options: DoctorOptions): Promise<number> {
     const { pass, votes, cost } = await judge({ ...trial, model: id }, { project, cache: 'off' });
     const tokens = cost.inputTokens === undefined ? '' : `, ${cost.inputTokens} tokens in`;
     print(`Call: works (${votes[0]?.grading} grading, ${(cost.ms / 1000).toFixed(1)} s${tokens})`);
-    if (!pass) print('Warning: it failed a reply that is plainly right. Run "judge-lens calibrate" before trusting it.');
+    if (!pass)
+      print(
+        'Warning: it failed a reply that is plainly right. Run "judge-lens calibrate" before trusting it.',
+      );
     if (replaysOnly) print('Note: with JUDGE_CACHE=only, tests replay and make no call.');
     return 0;
   } catch (error) {
@@ -64,7 +80,9 @@ function settingLines(settings: Settings): string[] {
   const lines = [
     ...linesOf(plainVariables, (value) => value),
     // An address may carry a password or a token.
-    ...linesOf(addressVariables, (value) => value.replace(/^(\w+:\/\/)?.*@/s, '$1[hidden]@').replace(/\?.*/s, '?[hidden]')),
+    ...linesOf(addressVariables, (value) =>
+      value.replace(/^(\w+:\/\/)?.*@/s, '$1[hidden]@').replace(/\?.*/s, '?[hidden]'),
+    ),
     ...linesOf(keyVariables, () => '[hidden]'),
   ];
   return lines.length > 0 ? ['Settings:', ...lines] : ['Settings: none set'];

@@ -57,7 +57,12 @@ test.each([
   ['through /v1', gateway, () => ollama.model],
 ])('%s, a reply keeps to the schema, and a cut-off one says so', async (_, open, id) => {
   const model = await openModel(open().project, id());
-  const schema = { type: 'object', properties: { pier: { enum: ['north', 'south'] } }, required: ['pier'], additionalProperties: false };
+  const schema = {
+    type: 'object',
+    properties: { pier: { enum: ['north', 'south'] } },
+    required: ['pier'],
+    additionalProperties: false,
+  };
   const reply = await model.ask(promptOf('Write a poem.', { schema, maxTokens: 100 }));
   expect(reply.stop).toBe('end');
   expect(JSON.parse(reply.text)).toEqual({ pier: expect.stringMatching(/^(north|south)$/) });
@@ -76,7 +81,11 @@ test('a 40 KB reply that cannot be read whole is an error that names the context
 
 test('earlier turns are never dropped to make room', async () => {
   const model = await openModel(native().project, `local/${ollama.model}`);
-  const messages = [...promptOf(fortyKilobytes).messages, { role: 'assistant' as const, parts: [{ type: 'text' as const, text: 'Noted.' }] }, ...promptOf('Any dragons?').messages];
+  const messages = [
+    ...promptOf(fortyKilobytes).messages,
+    { role: 'assistant' as const, parts: [{ type: 'text' as const, text: 'Noted.' }] },
+    ...promptOf('Any dragons?').messages,
+  ];
   expect((await errorOf(model.ask(promptOf('', { messages })))).code).toBe('CONTEXT_EXCEEDED');
 });
 
@@ -86,14 +95,18 @@ test("material longer than Ollama's default context is read whole", async () => 
 });
 
 test('a model that is not pulled gives the command that pulls it', async () => {
-  expect((await errorOf(native().ask({ model: 'local/absent:4b' }))).message).toMatch(/Run: ollama pull absent:4b$/);
+  expect((await errorOf(native().ask({ model: 'local/absent:4b' }))).message).toMatch(
+    /Run: ollama pull absent:4b$/,
+  );
 });
 
 test('an image for a text model is an error, natively and through /v1', async () => {
   expect((await errorOf(native().ask({ image: png }))).code).toBe('NO_VISION');
   const model = await openModel(gateway().project, ollama.model);
   const parts = [{ type: 'image' as const, mediaType: 'image/png' as const, base64: png.toString('base64') }];
-  expect((await errorOf(model.ask(promptOf('', { messages: [{ role: 'user', parts }] })))).code).toBe('NO_VISION');
+  expect((await errorOf(model.ask(promptOf('', { messages: [{ role: 'user', parts }] })))).code).toBe(
+    'NO_VISION',
+  );
 });
 
 test('/v1 as a gateway gives probabilities, and its silent overflow is an error', async () => {

@@ -25,7 +25,9 @@ test('it names the judge, the reason and the source of each setting, hides keys,
     },
   );
   const { code, output } = await doctorIn(root);
-  expect(output).toContain('Judge: judge\nWhy: JUDGE_MODEL, from env/environments.json (common)\nCall: works');
+  expect(output).toContain(
+    'Judge: judge\nWhy: JUDGE_MODEL, from env/environments.json (common)\nCall: works',
+  );
   expect(output).toContain('JUDGE_API_KEY = [hidden] (from .env)');
   expect(output).toContain('JUDGE_TIMEOUT_MS = 600000 (from the process environment)');
   expect(output).not.toContain('private');
@@ -39,14 +41,25 @@ test('it explains a discovered judge', async () => {
 });
 
 test('it warns of a judge that answers but fails a right reply', async () => {
-  const { url } = await serve(() => claudeMessage({ content: [{ type: 'text', text: passing.replace('yes', 'no') }] }));
+  const { url } = await serve(() =>
+    claudeMessage({ content: [{ type: 'text', text: passing.replace('yes', 'no') }] }),
+  );
   const { root } = projectWith({ ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'dummy' });
-  expect(await doctorIn(root, '--model', 'anthropic/judge')).toEqual({ code: 0, output: expect.stringContaining('Warning:') });
+  expect(await doctorIn(root, '--model', 'anthropic/judge')).toEqual({
+    code: 0,
+    output: expect.stringContaining('Warning:'),
+  });
 });
 
 test('it exits with 2 and the fix when the call fails or there is no judge', async () => {
-  expect(await doctorIn(projectWith({}).root)).toEqual({ code: 2, output: expect.stringContaining('Problem (NO_MODEL)') });
+  expect(await doctorIn(projectWith({}).root)).toEqual({
+    code: 2,
+    output: expect.stringContaining('Problem (NO_MODEL)'),
+  });
   const { url } = await serve(() => failure(401, 'Who are you?'));
   const { root } = projectWith({ JUDGE_GATEWAY_BASE_URL: url, JUDGE_MODEL: 'judge' });
-  expect(await doctorIn(root)).toEqual({ code: 2, output: expect.stringMatching(/Problem \(AUTH\).*Set JUDGE_API_KEY/) });
+  expect(await doctorIn(root)).toEqual({
+    code: 2,
+    output: expect.stringMatching(/Problem \(AUTH\).*Set JUDGE_API_KEY/),
+  });
 });

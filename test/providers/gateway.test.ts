@@ -1,7 +1,18 @@
 import { Agent, getGlobalDispatcher, setGlobalDispatcher } from 'undici';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { completion, errorOf, failure, ferry, gatewayWith, numbered, passing, png, projectWith, serve } from './servers.js';
+import {
+  completion,
+  errorOf,
+  failure,
+  ferry,
+  gatewayWith,
+  numbered,
+  passing,
+  png,
+  projectWith,
+  serve,
+} from './servers.js';
 
 test.each(['temperature', 'response_format', 'seed', 'max_tokens'])(
   'a rejected %s is sent again without it, and remembered',
@@ -14,7 +25,11 @@ test.each(['temperature', 'response_format', 'seed', 'max_tokens'])(
     seen.length = 0;
     await ask({ ...numbered(2), samples: 2 });
     expect(seen).toHaveLength(2);
-    const kept = ['temperature', 'response_format', parameter === 'max_tokens' ? 'max_completion_tokens' : 'max_tokens'];
+    const kept = [
+      'temperature',
+      'response_format',
+      parameter === 'max_tokens' ? 'max_completion_tokens' : 'max_tokens',
+    ];
     for (const name of kept.filter((name) => name !== parameter)) expect(seen[0].body).toHaveProperty(name);
   },
 );
@@ -61,7 +76,9 @@ test("llama.cpp's 500 for an image to a text model is not retried", async () => 
 
 test('a model that spends its cap on hidden thinking is given room, and that is remembered', async () => {
   const { ask, seen } = await gatewayWith(({ body }) =>
-    body.max_tokens < 5000 ? completion({ finish_reason: 'length', message: { content: '', reasoning: 'Let me see' } }) : completion(),
+    body.max_tokens < 5000
+      ? completion({ finish_reason: 'length', message: { content: '', reasoning: 'Let me see' } })
+      : completion(),
   );
   expect((await ask()).pass).toBe(true);
   await ask(numbered(2));
@@ -77,9 +94,16 @@ test('JSON filed under reasoning_content is the answer only when it is all that 
 });
 
 test('direct grading reads the first token from logprobs', async () => {
-  const top_logprobs = [{ token: 'no', logprob: Math.log(0.75) }, { token: 'yes', logprob: Math.log(0.25) }];
+  const top_logprobs = [
+    { token: 'no', logprob: Math.log(0.75) },
+    { token: 'yes', logprob: Math.log(0.25) },
+  ];
   const { ask, seen } = await gatewayWith(() =>
-    completion({ finish_reason: 'length', message: { content: 'no' }, logprobs: { content: [{ top_logprobs }] } }),
+    completion({
+      finish_reason: 'length',
+      message: { content: 'no' },
+      logprobs: { content: [{ top_logprobs }] },
+    }),
   );
   expect((await ask({}, { grading: 'direct' })).criteria[0].probability).toBeCloseTo(0.25);
   expect(seen[0].body).toMatchObject({ logprobs: true, top_logprobs: 20, max_tokens: 1 });
@@ -89,7 +113,10 @@ test('a token count too low for the prompt is an error, not a verdict', async ()
   const counts = [4096, 11_000];
   const { ask } = await gatewayWith((_, call) => completion({}, { usage: { prompt_tokens: counts[call] } }));
   const long = { botResponse: `${ferry.botResponse} `.repeat(1600) };
-  expect(await errorOf(ask(long))).toMatchObject({ code: 'CONTEXT_EXCEEDED', message: expect.stringContaining('4096 tokens') });
+  expect(await errorOf(ask(long))).toMatchObject({
+    code: 'CONTEXT_EXCEEDED',
+    message: expect.stringContaining('4096 tokens'),
+  });
   expect((await ask(long)).pass).toBe(true);
 });
 

@@ -2,10 +2,24 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { describe, expect, test } from 'vitest';
-import { claudeMessage, completion, errorOf, failure, gif, gifBase64, type Handler, hang, passing, png, projectWith, serve } from './servers.js';
+import {
+  claudeMessage,
+  completion,
+  errorOf,
+  failure,
+  gif,
+  gifBase64,
+  type Handler,
+  hang,
+  passing,
+  png,
+  projectWith,
+  serve,
+} from './servers.js';
 
 const providers = ['anthropic', 'openai', 'openrouter', 'groq', 'nvidia', 'gateway'];
-const keyVariableOf = (name: string) => (name === 'gateway' ? 'JUDGE_API_KEY' : `${name.toUpperCase()}_API_KEY`);
+const keyVariableOf = (name: string) =>
+  name === 'gateway' ? 'JUDGE_API_KEY' : `${name.toUpperCase()}_API_KEY`;
 const keyOf = (name: string) => `sk-${Buffer.from(name).toString('hex')}-Zq81LmVw0Xc7Ttb4`;
 const goodReplyOf = (name: string) => (name === 'anthropic' ? claudeMessage() : completion());
 
@@ -25,7 +39,10 @@ describe.each(providers)('%s', (name) => {
   test('gives a verdict, constrained to the schema, with its tokens', async () => {
     const { ask, seen } = await hosted(name);
     const verdict = await ask();
-    expect(verdict).toMatchObject({ pass: true, cost: { calls: 1, inputTokens: 300, outputTokens: 20, cachedInputTokens: 256 } });
+    expect(verdict).toMatchObject({
+      pass: true,
+      cost: { calls: 1, inputTokens: 300, outputTokens: 20, cachedInputTokens: 256 },
+    });
     const [{ path, body }] = seen;
     expect(path).toBe(name === 'anthropic' ? '/v1/messages' : '/chat/completions');
     expect(body.model).toBe('maker/judge');
@@ -65,8 +82,13 @@ describe.each(providers)('%s', (name) => {
     expect(error.code).toBe('AUTH');
     expect(error.message).toContain(`${keyVariableOf(name)} (from the process environment)`);
     expect(seen).toHaveLength(1);
-    const files = readdirSync(root, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-    const everything = [inspect(error, { depth: null, showHidden: true }), ...files.map((file) => readFileSync(join(file.parentPath, file.name)))].join();
+    const files = readdirSync(root, { recursive: true, withFileTypes: true }).filter((entry) =>
+      entry.isFile(),
+    );
+    const everything = [
+      inspect(error, { depth: null, showHidden: true }),
+      ...files.map((file) => readFileSync(join(file.parentPath, file.name))),
+    ].join();
     expect(everything).not.toContain(key.slice(0, 10));
     expect(everything).not.toContain(key.slice(-4));
   });
@@ -75,14 +97,22 @@ describe.each(providers)('%s', (name) => {
     const { ask, seen } = await hosted(name, () =>
       name === 'anthropic'
         ? failure(400, 'Your credit balance is too low')
-        : failure(name === 'openrouter' ? 402 : 429, { message: 'No funds', code: name === 'openrouter' ? 402 : 'insufficient_quota' }),
+        : failure(name === 'openrouter' ? 402 : 429, {
+            message: 'No funds',
+            code: name === 'openrouter' ? 402 : 'insufficient_quota',
+          }),
     );
-    expect(await errorOf(ask())).toMatchObject({ code: 'QUOTA', message: expect.stringContaining(keyVariableOf(name)) });
+    expect(await errorOf(ask())).toMatchObject({
+      code: 'QUOTA',
+      message: expect.stringContaining(keyVariableOf(name)),
+    });
     expect(seen).toHaveLength(1);
   });
 
   test('HTTP 200 with an error body is an error, and the next run calls again', async () => {
-    const { ask, root } = await hosted(name, (_, call) => (call === 0 ? failure(200, 'Upstream fell over') : goodReplyOf(name)));
+    const { ask, root } = await hosted(name, (_, call) =>
+      call === 0 ? failure(200, 'Upstream fell over') : goodReplyOf(name),
+    );
     expect((await errorOf(ask())).message).toContain('Upstream fell over');
     expect(existsSync(join(root, '.judge/cache'))).toBe(false);
     expect((await ask()).cost.calls).toBe(1);
@@ -94,7 +124,10 @@ describe.each(providers)('%s', (name) => {
     ['broken JSON', () => new Response('{"choi', { headers: { 'content-type': 'application/json' } })],
   ])('HTTP 200 with %s is an error that names the address', async (_, reply) => {
     const { ask } = await hosted(name, reply);
-    expect(await errorOf(ask())).toMatchObject({ code: 'BAD_REPLY', message: expect.stringContaining('_BASE_URL') });
+    expect(await errorOf(ask())).toMatchObject({
+      code: 'BAD_REPLY',
+      message: expect.stringContaining('_BASE_URL'),
+    });
   });
 
   test('a body that stalls after its headers ends at the deadline, and the socket closes', async () => {
@@ -127,7 +160,10 @@ describe.each(providers)('%s', (name) => {
 
 test.each(providers.slice(0, -1))('%s with no key names the variable and sends nothing', async (name) => {
   const { ask, seen } = await hosted(name, undefined, { [keyVariableOf(name)]: undefined });
-  expect(await errorOf(ask())).toMatchObject({ code: 'MISSING_KEY', message: expect.stringContaining(keyVariableOf(name)) });
+  expect(await errorOf(ask())).toMatchObject({
+    code: 'MISSING_KEY',
+    message: expect.stringContaining(keyVariableOf(name)),
+  });
   expect(seen).toEqual([]);
 });
 
@@ -146,7 +182,12 @@ test('a key that a good reply echoes stays out of the verdict', async () => {
 describe('Anthropic', () => {
   test('gets no temperature, room to think, and a mark at the end of the shared prefix', async () => {
     const { ask, seen } = await hosted('anthropic', () =>
-      claudeMessage({ content: [{ type: 'thinking', thinking: 'Hm.' }, { type: 'text', text: passing }] }),
+      claudeMessage({
+        content: [
+          { type: 'thinking', thinking: 'Hm.' },
+          { type: 'text', text: passing },
+        ],
+      }),
     );
     expect((await ask()).pass).toBe(true);
     const { body } = seen[0];
@@ -170,7 +211,9 @@ describe('Anthropic', () => {
   test('529 is retried, and a model without structured outputs is asked without the schema', async () => {
     const { ask, seen } = await hosted('anthropic', ({ body }, call) => {
       if (call === 0) return failure(529, 'Overloaded');
-      return body.output_config ? failure(400, 'This model does not support output_config.format') : claudeMessage();
+      return body.output_config
+        ? failure(400, 'This model does not support output_config.format')
+        : claudeMessage();
     });
     expect((await ask()).pass).toBe(true);
     expect(seen).toHaveLength(3);
@@ -182,8 +225,13 @@ describe('Anthropic', () => {
     const { ask, seen } = await hosted('anthropic');
     await ask({ image: png });
     await ask({ image: tall });
-    const images = seen.map(({ body }) => body.messages[0].content.find(({ type }: { type: string }) => type === 'image'));
-    expect(images.map(({ transformations }) => transformations)).toEqual([undefined, { oversized_image: 'error' }]);
+    const images = seen.map(({ body }) =>
+      body.messages[0].content.find(({ type }: { type: string }) => type === 'image'),
+    );
+    expect(images.map(({ transformations }) => transformations)).toEqual([
+      undefined,
+      { oversized_image: 'error' },
+    ]);
   });
 });
 
@@ -192,12 +240,19 @@ test('OpenAI gets the new token cap, no logging, and cache marks from GPT-5.6 on
   for (const model of ['gpt-4o', 'gpt-5.5', 'gpt-5.6', 'gpt-6-mini']) await ask({ model: `openai/${model}` });
   expect(seen[0].body).toMatchObject({ store: false, max_completion_tokens: 8692 });
   expect(seen[0].body).not.toHaveProperty('max_tokens');
-  expect(seen.map(({ body }) => JSON.stringify(body).includes('prompt_cache_breakpoint'))).toEqual([false, false, true, true]);
+  expect(seen.map(({ body }) => JSON.stringify(body).includes('prompt_cache_breakpoint'))).toEqual([
+    false,
+    false,
+    true,
+    true,
+  ]);
 });
 
 test('OpenRouter is told not to cut the prompt, and to honour the schema where an endpoint can', async () => {
   const { ask, seen } = await hosted('openrouter', ({ body }) =>
-    body.provider ? failure(404, 'No endpoints found that can handle the requested parameters.') : completion(),
+    body.provider
+      ? failure(404, 'No endpoints found that can handle the requested parameters.')
+      : completion(),
   );
   await ask();
   expect(seen.map(({ body }) => body.provider)).toEqual([{ require_parameters: true }, undefined]);
@@ -205,13 +260,17 @@ test('OpenRouter is told not to cut the prompt, and to honour the schema where a
 });
 
 test("OpenRouter's rate limit inside an HTTP 200 is retried", async () => {
-  const { ask } = await hosted('openrouter', (_, call) => (call === 0 ? failure(200, { code: 429, message: 'Slow down' }) : completion()));
+  const { ask } = await hosted('openrouter', (_, call) =>
+    call === 0 ? failure(200, { code: 429, message: 'Slow down' }) : completion(),
+  );
   expect((await ask()).pass).toBe(true);
 });
 
 test('Groq is asked again without the schema when its best effort fails, and never for logprobs', async () => {
   const { ask, seen } = await hosted('groq', ({ body }) =>
-    body.response_format ? failure(400, { message: 'Failed to generate JSON.', code: 'json_validate_failed' }) : completion(),
+    body.response_format
+      ? failure(400, { message: 'Failed to generate JSON.', code: 'json_validate_failed' })
+      : completion(),
   );
   expect((await ask()).pass).toBe(true);
   expect((await errorOf(ask({}, { grading: 'direct' }))).message).toContain('no token probabilities');

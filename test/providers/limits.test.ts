@@ -5,7 +5,17 @@ import { describe, expect, test, vi } from 'vitest';
 import { openProject } from '../../src/project/project.js';
 import { scrub } from '../../src/providers/secrets.js';
 import type { JudgeProvider } from '../../src/records/provider.js';
-import { completion, errorOf, failure, gatewayWith, hang, numbered, passing, png, projectWith } from './servers.js';
+import {
+  completion,
+  errorOf,
+  failure,
+  gatewayWith,
+  hang,
+  numbered,
+  passing,
+  png,
+  projectWith,
+} from './servers.js';
 
 const times = <T>(count: number, make: (index: number) => Promise<T>) =>
   Promise.all(Array.from({ length: count }, (_, index) => make(index)));
@@ -14,7 +24,9 @@ describe('retries', () => {
   test('a 429, a 500 and a reset socket, then a good reply, give a verdict', async () => {
     const { ask, seen } = await gatewayWith((_, call, outgoing) => {
       if (call === 0) return (outgoing.destroy(), hang);
-      return [failure(500, 'Oops'), failure(429, 'Slow down', { 'retry-after': '1' })][call - 1] ?? completion();
+      return (
+        [failure(500, 'Oops'), failure(429, 'Slow down', { 'retry-after': '1' })][call - 1] ?? completion()
+      );
     });
     expect((await ask()).pass).toBe(true);
     expect(seen).toHaveLength(4);
@@ -24,7 +36,9 @@ describe('retries', () => {
   test('Retry-After as a date is honoured, and holds back the other calls too', async () => {
     const until = Math.ceil(Date.now() / 1000) * 1000 + 2000;
     const { ask, seen } = await gatewayWith(() =>
-      Date.now() < until ? failure(429, 'Slow down', { 'retry-after': new Date(until).toUTCString() }) : completion(),
+      Date.now() < until
+        ? failure(429, 'Slow down', { 'retry-after': new Date(until).toUTCString() })
+        : completion(),
     );
     await times(20, (index) => ask(numbered(index)));
     expect(seen.length).toBeLessThanOrEqual(20 + 8);
@@ -32,7 +46,10 @@ describe('retries', () => {
 
   test('a Retry-After of an hour is an error at once that names the wait', async () => {
     const { ask, seen } = await gatewayWith(() => failure(429, 'Slow down', { 'retry-after': '3600' }));
-    expect(await errorOf(ask())).toMatchObject({ code: 'RATE_LIMITED', message: expect.stringContaining('3600 s') });
+    expect(await errorOf(ask())).toMatchObject({
+      code: 'RATE_LIMITED',
+      message: expect.stringContaining('3600 s'),
+    });
     expect(seen).toHaveLength(1);
   });
 
@@ -50,14 +67,22 @@ describe('retries', () => {
 describe('deadlines', () => {
   test('a server that never sends headers is an error at the deadline, not retried', async () => {
     const { ask, seen } = await gatewayWith(() => hang, { JUDGE_TIMEOUT_MS: '1500' });
-    expect(await errorOf(ask())).toMatchObject({ code: 'TIMEOUT', message: expect.stringContaining('JUDGE_TIMEOUT_MS') });
+    expect(await errorOf(ask())).toMatchObject({
+      code: 'TIMEOUT',
+      message: expect.stringContaining('JUDGE_TIMEOUT_MS'),
+    });
     expect(seen).toHaveLength(1);
     await seen[0].closed;
   });
 
   test("1,000 calls to a hung model do not each wait out the deadline, and another model's still run", async () => {
-    const { ask, seen } = await gatewayWith(({ body }) => (body.model === 'judge' ? hang : completion()), { JUDGE_TIMEOUT_MS: '1500' });
-    const [errors, other] = await Promise.all([times(1000, (index) => errorOf(ask(numbered(index)))), ask({ model: 'other' })]);
+    const { ask, seen } = await gatewayWith(({ body }) => (body.model === 'judge' ? hang : completion()), {
+      JUDGE_TIMEOUT_MS: '1500',
+    });
+    const [errors, other] = await Promise.all([
+      times(1000, (index) => errorOf(ask(numbered(index)))),
+      ask({ model: 'other' }),
+    ]);
     expect(new Set(errors.map(({ code }) => code))).toEqual(new Set(['TIMEOUT']));
     expect(seen.length).toBeLessThan(30);
     expect(other.pass).toBe(true);
@@ -68,24 +93,28 @@ describe('thirty checks against a server that takes one at a time all finish', (
   test('when it queues the others, for longer than the deadline', async () => {
     let line = Promise.resolve();
     const { ask } = await gatewayWith(
-      (_, __, outgoing) => (line = line.then(() => (outgoing.destroyed ? undefined : delay(200)))).then(() => completion()),
+      (_, __, outgoing) =>
+        (line = line.then(() => (outgoing.destroyed ? undefined : delay(200)))).then(() => completion()),
       { JUDGE_TIMEOUT_MS: '1200' },
     );
     expect((await times(30, (index) => ask(numbered(index)))).filter(({ pass }) => pass)).toHaveLength(30);
   });
 
-  test.each([429, 503])('when it turns the others away with %i, and fewer are then sent at once', async (status) => {
-    let busy = false;
-    const { ask, seen } = await gatewayWith(async () => {
-      if (busy) return failure(status, 'One at a time');
-      busy = true;
-      await delay(30);
-      busy = false;
-      return completion();
-    });
-    expect((await times(30, (index) => ask(numbered(index)))).filter(({ pass }) => pass)).toHaveLength(30);
-    expect(seen.length).toBeLessThan(50);
-  });
+  test.each([429, 503])(
+    'when it turns the others away with %i, and fewer are then sent at once',
+    async (status) => {
+      let busy = false;
+      const { ask, seen } = await gatewayWith(async () => {
+        if (busy) return failure(status, 'One at a time');
+        busy = true;
+        await delay(30);
+        busy = false;
+        return completion();
+      });
+      expect((await times(30, (index) => ask(numbered(index)))).filter(({ pass }) => pass)).toHaveLength(30);
+      expect(seen.length).toBeLessThan(50);
+    },
+  );
 });
 
 describe('the queue', () => {
@@ -128,7 +157,10 @@ describe('a custom provider', () => {
   });
 
   test('is retried by the status that it throws', async () => {
-    const complete = vi.fn().mockRejectedValueOnce({ status: 429, headers: { 'Retry-After': '0.01' } }).mockResolvedValue(good);
+    const complete = vi
+      .fn()
+      .mockRejectedValueOnce({ status: 429, headers: { 'Retry-After': '0.01' } })
+      .mockResolvedValue(good);
     expect((await custom({ complete })()).pass).toBe(true);
     expect(complete).toHaveBeenCalledTimes(2);
   });
@@ -144,7 +176,10 @@ describe('a custom provider', () => {
 
   test('that leaves out the stop reason gives no verdict', async () => {
     const ask = custom({ complete: vi.fn().mockResolvedValue({ text: passing }) });
-    expect(await errorOf(ask())).toMatchObject({ code: 'BAD_REPLY', message: expect.stringContaining('stop') });
+    expect(await errorOf(ask())).toMatchObject({
+      code: 'BAD_REPLY',
+      message: expect.stringContaining('stop'),
+    });
   });
 
   test('that lacks vision is not sent an image', async () => {
@@ -165,7 +200,9 @@ describe('a custom provider', () => {
   });
 
   test('whose preparation failed is prepared again', async () => {
-    const ask = custom({ prepare: vi.fn().mockRejectedValueOnce(new Error('Disk full')).mockResolvedValue(undefined) });
+    const ask = custom({
+      prepare: vi.fn().mockRejectedValueOnce(new Error('Disk full')).mockResolvedValue(undefined),
+    });
     expect((await errorOf(ask())).message).toContain('Disk full');
     expect((await ask()).pass).toBe(true);
   });
@@ -174,9 +211,15 @@ describe('a custom provider', () => {
 test('no run of eight characters of a key survives scrubbing, and other text does', () => {
   const words = fc.stringMatching(/^[ -/:-@]{0,20}$/).filter((text) => !/\*\*|\.\.\./.test(text));
   fc.assert(
-    fc.property(fc.stringMatching(/^[A-Za-z0-9]{24,60}$/), fc.nat(15), words, words, (key, from, before, after) => {
-      expect(scrub(before + key.slice(from) + after, [key])).toBe(`${before}[hidden]${after}`);
-    }),
+    fc.property(
+      fc.stringMatching(/^[A-Za-z0-9]{24,60}$/),
+      fc.nat(15),
+      words,
+      words,
+      (key, from, before, after) => {
+        expect(scrub(before + key.slice(from) + after, [key])).toBe(`${before}[hidden]${after}`);
+      },
+    ),
     { seed: 1 },
   );
 });

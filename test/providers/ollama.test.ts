@@ -2,13 +2,27 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { ollamaHostOf } from '../../src/providers/ollama/ollama-host.js';
 import { answerPrompt } from '../support/judge-server.js';
-import { completion, errorOf, type FakeModel, type Handler, numbered, ollamaReply, passing, png, pngBase64, projectWith, serve, serveOllama } from './servers.js';
+import {
+  completion,
+  errorOf,
+  type FakeModel,
+  type Handler,
+  numbered,
+  ollamaReply,
+  passing,
+  png,
+  pngBase64,
+  projectWith,
+  serve,
+  serveOllama,
+} from './servers.js';
 
 async function ollamaWith(model: FakeModel, handle?: Handler, version?: string) {
   const server = await serveOllama({ 'judge:latest': model, 'other:latest': {} }, handle, version);
   return { ...server, ...projectWith({ OLLAMA_HOST: server.url, JUDGE_MODEL: 'local/judge' }) };
 }
-const overflow = () => Response.json({ error: 'the input length exceeds the context length' }, { status: 400 });
+const overflow = () =>
+  Response.json({ error: 'the input length exceeds the context length' }, { status: 400 });
 const ofBytes = (bytes: number) => ({ botResponse: 'It leaves at noon. '.repeat(bytes / 19) });
 
 test.each([
@@ -30,7 +44,8 @@ test.each([
 });
 
 test('JUDGE_OLLAMA_BASE_URL outranks OLLAMA_HOST, and a bad one is named', () => {
-  const hostFor = (value: string) => ollamaHostOf(projectWith({ JUDGE_OLLAMA_BASE_URL: value }).project.settings);
+  const hostFor = (value: string) =>
+    ollamaHostOf(projectWith({ JUDGE_OLLAMA_BASE_URL: value }).project.settings);
   expect(hostFor('gpu-box')).toBe('http://gpu-box:11434');
   expect(() => hostFor('gpu box')).toThrow('JUDGE_OLLAMA_BASE_URL');
 });
@@ -40,23 +55,42 @@ test('a request forbids truncation, turns thinking and penalties off, and carrie
   expect(await ask()).toMatchObject({ pass: true, cost: { inputTokens: 300, outputTokens: 20 } });
   expect(asked[0]).toMatchObject({
     path: '/api/chat',
-    body: { truncate: false, shift: false, think: false, format: { required: ['r1'] }, options: { num_ctx: 8192, temperature: 0, repeat_penalty: 1 } },
+    body: {
+      truncate: false,
+      shift: false,
+      think: false,
+      format: { required: ['r1'] },
+      options: { num_ctx: 8192, temperature: 0, repeat_penalty: 1 },
+    },
   });
 });
 
 test('a thinking model is asked through /api/generate, where the schema holds with thinking off', async () => {
-  const { ask, asked } = await ollamaWith({ capabilities: ['completion', 'thinking'] }, () => ollamaReply({ message: undefined, response: passing }));
+  const { ask, asked } = await ollamaWith({ capabilities: ['completion', 'thinking'] }, () =>
+    ollamaReply({ message: undefined, response: passing }),
+  );
   expect((await ask()).pass).toBe(true);
   expect(asked[0]).toMatchObject({
     path: '/api/generate',
-    body: { think: false, truncate: false, system: expect.stringContaining('judge'), prompt: expect.stringContaining('noon') },
+    body: {
+      think: false,
+      truncate: false,
+      system: expect.stringContaining('judge'),
+      prompt: expect.stringContaining('noon'),
+    },
   });
 });
 
 test('a model that cannot stop thinking gets room for it', async () => {
-  const { ask, asked } = await ollamaWith({ capabilities: ['completion', 'thinking'], architecture: 'gptoss' });
+  const { ask, asked } = await ollamaWith({
+    capabilities: ['completion', 'thinking'],
+    architecture: 'gptoss',
+  });
   await ask();
-  expect(asked[0]).toMatchObject({ path: '/api/chat', body: { think: 'low', options: { num_predict: 4596 } } });
+  expect(asked[0]).toMatchObject({
+    path: '/api/chat',
+    body: { think: 'low', options: { num_predict: 4596 } },
+  });
 });
 
 test('the context grows for long material and does not shrink again', async () => {
@@ -67,11 +101,17 @@ test('the context grows for long material and does not shrink again', async () =
 
 test.each([
   ['refuses the prompt', overflow],
-  ['stops at the edge', (size: number) => ollamaReply({ done_reason: 'length', prompt_eval_count: size - 20 })],
+  [
+    'stops at the edge',
+    (size: number) => ollamaReply({ done_reason: 'length', prompt_eval_count: size - 20 }),
+  ],
   ['fills the context', (size: number) => ollamaReply({ prompt_eval_count: size })],
 ])('when the server %s, larger contexts are tried, and then the error names the size', async (_, reply) => {
   const { ask, asked } = await ollamaWith({ context: 20_000 }, ({ body }) => reply(body.options.num_ctx));
-  expect(await errorOf(ask())).toMatchObject({ code: 'CONTEXT_EXCEEDED', message: expect.stringContaining('20000 tokens') });
+  expect(await errorOf(ask())).toMatchObject({
+    code: 'CONTEXT_EXCEEDED',
+    message: expect.stringContaining('20000 tokens'),
+  });
   expect(asked.map(({ body }) => body.options.num_ctx)).toEqual([8192, 16_384, 20_000]);
 });
 
@@ -105,7 +145,10 @@ test('a model that is not pulled, a server that is down, and one that is not Oll
     message: expect.stringMatching(/Run: ollama pull absent:4b$/),
   });
   projectWith({ OLLAMA_HOST: (await serve((_, __, outgoing) => void outgoing.destroy() ?? {})).url });
-  expect(await errorOf(ask())).toMatchObject({ code: 'UNREACHABLE', message: expect.stringContaining('ollama serve') });
+  expect(await errorOf(ask())).toMatchObject({
+    code: 'UNREACHABLE',
+    message: expect.stringContaining('ollama serve'),
+  });
   projectWith({ OLLAMA_HOST: (await serve(() => new Response('Not here', { status: 404 }))).url });
   expect((await errorOf(ask())).message).toContain('does not answer like Ollama');
 });
@@ -124,7 +167,9 @@ test("a jury's models each do all their work in one turn", async () => {
   await ask({ model: 'local/other' });
   await ask();
   asked.length = load.peak = 0;
-  await Promise.all([1, 2, 3, 4].map((index) => ask({ ...numbered(index), jury: ['local/judge', 'local/other'] })));
+  await Promise.all(
+    [1, 2, 3, 4].map((index) => ask({ ...numbered(index), jury: ['local/judge', 'local/other'] })),
+  );
   expect(asked.map(({ body }) => body.model[0]).join('')).toMatch(/^(jjjjoooo|oooojjjj)$/);
   expect(load.peak).toBe(1);
 });
@@ -132,10 +177,15 @@ test("a jury's models each do all their work in one turn", async () => {
 test('a small model is graded directly, with the calls of one mode kept together', async () => {
   const { ask, asked } = await ollamaWith({ billions: 1.7 }, ({ body }) => {
     const { firstToken } = answerPrompt(body.messages.at(-1).content, { direct: true, decide: () => 0.9 });
-    const top_logprobs = firstToken!.map(({ token, probability }) => ({ token, logprob: Math.log(probability) }));
+    const top_logprobs = firstToken!.map(({ token, probability }) => ({
+      token,
+      logprob: Math.log(probability),
+    }));
     return ollamaReply({ done_reason: 'length', eval_count: 1, logprobs: [{ top_logprobs }] });
   });
-  const verdicts = await Promise.all([1, 2, 3].map((index) => ask({ ...numbered(index), context: 'All leave at noon.' })));
+  const verdicts = await Promise.all(
+    [1, 2, 3].map((index) => ask({ ...numbered(index), context: 'All leave at noon.' })),
+  );
   expect(verdicts[0].criteria[0].probability).toBeCloseTo(0.9);
   const openings = asked.map(({ body }) => body.messages[0].content);
   expect(openings.map((opening) => +(opening !== openings[0])).join('')).toBe('000111');

@@ -27,7 +27,9 @@ test('tiers go by size among the chat models of 3B or more that run locally', as
   expect(await judgeOf()).toBe('local/middle:9b');
   expect(await judgeOf({ tier: 'simple' })).toBe('local/small:4b');
   expect(await judgeOf({ tier: 'complex' })).toBe('local/large:70b');
-  expect((await discoverModel(project, { tier: 'complex', vision: false })).reason).toContain('largest of the 3');
+  expect((await discoverModel(project, { tier: 'complex', vision: false })).reason).toContain(
+    'largest of the 3',
+  );
 });
 
 test('a judge-tuned model takes over every tier, except for an image that it cannot see', async () => {
@@ -37,7 +39,10 @@ test('a judge-tuned model takes over every tier, except for an image that it can
 });
 
 test("the config's hints replace the default ones", async () => {
-  const { judgeOf } = await installed({ ...generalists, 'selene:latest': {} }, { judgeModelHints: ['LARGE'] });
+  const { judgeOf } = await installed(
+    { ...generalists, 'selene:latest': {} },
+    { judgeModelHints: ['LARGE'] },
+  );
   expect(await judgeOf({ tier: 'simple' })).toBe('local/large:70b');
 });
 
@@ -54,7 +59,9 @@ test('with nothing fit to judge, one line lists the ways to get a judge, though 
   projectWith({ OPENAI_API_KEY: 'sk-unused' });
   expect(await errorOf(ask())).toMatchObject({
     code: 'NO_MODEL',
-    message: expect.stringMatching(/no chat model of 3B.*ollama pull qwen3.5:4b.*JUDGE_MODEL=embedded\/.*anthropic\//),
+    message: expect.stringMatching(
+      /no chat model of 3B.*ollama pull qwen3.5:4b.*JUDGE_MODEL=embedded\/.*anthropic\//,
+    ),
   });
   expect(asked).toEqual([]);
 });
@@ -80,14 +87,20 @@ test.each([
   ['vscode/copilot', /only the Judge Lens extension/],
   ['openai/', /names no model/],
 ])('the id %s gets one helpful line', async (model, line) => {
-  expect(await errorOf(projectWith({}).ask({ model }))).toMatchObject({ code: 'NO_MODEL', message: expect.stringMatching(line) });
+  expect(await errorOf(projectWith({}).ask({ model }))).toMatchObject({
+    code: 'NO_MODEL',
+    message: expect.stringMatching(line),
+  });
 });
 
 test("a project's own provider outranks the process's, which outranks a built-in one", async () => {
   const reply = (why: string) => passing.replace('It gives the time.', why);
-  registerProvider('groq', { complete: async ({ model }) => ({ text: reply(`process ${model}`), stop: 'end' }) });
+  registerProvider('groq', {
+    complete: async ({ model }) => ({ text: reply(`process ${model}`), stop: 'end' }),
+  });
   const config = `export default { providers: { groq: { complete: async () => ({ text: ${JSON.stringify(reply('project'))}, stop: 'end' }) } } };`;
-  const whyIn = async (files = {}) => (await projectWith({}, files).ask({ model: 'groq/a/b' })).criteria[0].why;
+  const whyIn = async (files = {}) =>
+    (await projectWith({}, files).ask({ model: 'groq/a/b' })).criteria[0].why;
   expect(await whyIn({ 'config/aiJudge.config.ts': config })).toBe('project');
   expect(await whyIn()).toBe('process a/b');
 });

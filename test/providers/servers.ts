@@ -67,7 +67,12 @@ export const claudeMessage = (rest: object = {}) => ({
   type: 'message',
   content: [{ type: 'text', text: passing }],
   stop_reason: 'end_turn',
-  usage: { input_tokens: 40, output_tokens: 20, cache_read_input_tokens: 256, cache_creation_input_tokens: 4 },
+  usage: {
+    input_tokens: 40,
+    output_tokens: 20,
+    cache_read_input_tokens: 256,
+    cache_creation_input_tokens: 4,
+  },
   ...rest,
 });
 
@@ -138,7 +143,8 @@ export function projectWith(env: Record<string, string | undefined>, files: Reco
     folder.remove();
   });
   const project = openProject(folder.root);
-  const ask = (input: object = {}, options: object = {}) => judge({ ...ferry, ...input }, { project, ...options });
+  const ask = (input: object = {}, options: object = {}) =>
+    judge({ ...ferry, ...input }, { project, ...options });
   return { ...folder, project, ask };
 }
 
