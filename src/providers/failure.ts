@@ -1,5 +1,6 @@
 import { type JudgeErrorCode, messageOf } from '../records/errors.js';
 import { ServerFailure } from './http.js';
+import { tryParseJson } from './try-parse-json.js';
 
 /** How a failure may pass: `busy` when the server asks for less, `down` when nothing listens. */
 export type Transience = 'rateLimit' | 'busy' | 'glitch' | 'down';
@@ -101,13 +102,7 @@ function readLocalFailure(thrown: unknown): Failure {
 
 /** Finds the sentence in `{ error: { message } }`, `[{ error }]`, `{ detail }` and their like. */
 function sentenceIn(body: unknown): string | undefined {
-  if (typeof body === 'string') {
-    try {
-      return sentenceIn(JSON.parse(body)) ?? body;
-    } catch {
-      return body;
-    }
-  }
+  if (typeof body === 'string') return sentenceIn(tryParseJson(body)) ?? body;
   if (typeof body !== 'object' || body === null) return undefined;
   if (Array.isArray(body)) return sentenceIn(body[0]);
   const { error, message, detail } = body as Record<string, unknown>;

@@ -31,7 +31,6 @@ export async function successful(response: Response): Promise<Response> {
 export const sdkTimeoutMs = 2 ** 31 - 1;
 
 const nodeFetchPatienceMs = 300_000;
-let patientFetch: Promise<typeof fetch> | undefined;
 
 /**
  * A fetch that waits as long as `JUDGE_TIMEOUT_MS` allows. Node's own gives up after five minutes without
@@ -43,10 +42,5 @@ export function fetchFor(settings: Settings): typeof fetch {
 
 const fetchNormally: typeof fetch = (input, init) => fetch(input, init);
 
-const fetchPatiently: typeof fetch = async (input, init) => {
-  patientFetch ??= import('undici').then(({ default: undici }) => {
-    const dispatcher = new undici.Agent({ headersTimeout: 0, bodyTimeout: 0 });
-    return (url, options) => (undici.fetch as typeof fetch)(url, { ...options, dispatcher } as RequestInit);
-  });
-  return (await patientFetch)(input, init);
-};
+const fetchPatiently: typeof fetch = async (input, init) =>
+  (await import('./patient-fetch.js')).patientFetch(input, init);

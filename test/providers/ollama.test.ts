@@ -7,6 +7,7 @@ import {
   errorOf,
   type FakeModel,
   type Handler,
+  hang,
   numbered,
   ollamaReply,
   passing,
@@ -144,7 +145,7 @@ test('a model that is not pulled, a server that is down, and one that is not Oll
     code: 'MODEL_NOT_FOUND',
     message: expect.stringMatching(/Run: ollama pull absent:4b$/),
   });
-  projectWith({ OLLAMA_HOST: (await serve((_, __, outgoing) => void outgoing.destroy() ?? {})).url });
+  projectWith({ OLLAMA_HOST: (await serve((_, __, outgoing) => (outgoing.destroy(), hang))).url });
   expect(await errorOf(ask())).toMatchObject({
     code: 'UNREACHABLE',
     message: expect.stringContaining('ollama serve'),
@@ -197,4 +198,16 @@ test("Ollama's /v1 as a gateway gives no verdict on what it may have dropped", a
   expect((await ask()).pass).toBe(true);
   expect((await errorOf(ask(ofBytes(17_000)))).message).toMatch(/4096 tokens.*Use local\/judge:latest/);
   expect((await errorOf(ask({ image: png }))).code).toBe('NO_VISION');
+});
+
+test('a look-up that meets a reset socket is tried again', async () => {
+  const { url } = await serveOllama({ 'judge:latest': {} });
+  const flaky = await serve(({ path, body }, call, outgoing) =>
+    call === 0
+      ? (outgoing.destroy(), hang)
+      : fetch(url + path, body && { method: 'POST', body: JSON.stringify(body) }).then((reply) =>
+          reply.json(),
+        ),
+  );
+  expect((await projectWith({ OLLAMA_HOST: flaky.url }).ask({ model: 'local/judge' })).pass).toBe(true);
 });

@@ -2,6 +2,7 @@ import { performance } from 'node:perf_hooks';
 import * as z from 'zod';
 import { JudgeError } from '../../records/errors.js';
 import type { ModelFacts } from '../../records/provider.js';
+import { readFailure } from '../failure.js';
 import { ServerFailure, successful } from '../http.js';
 import { withDeadline } from '../limits/waiting.js';
 
@@ -20,6 +21,7 @@ export interface OllamaModel extends ModelFacts {
 const lookUpDeadlineMs = 10_000;
 /** A burst of judgements shares one look-up, and a model that was just pulled is still seen at once. */
 const freshForMs = 2000;
+const failedForMs = 500;
 /** A hung server is not waited for again by every replay. */
 const hungForMs = 30_000;
 
@@ -55,14 +57,24 @@ function remember<T>(key: string, ms: number, lookUp: () => Promise<T>): Promise
   remembered.set(key, entry);
   entry.answer.then(
     () => (entry.until = performance.now() + ms),
-    (error) =>
-      (entry.until =
-        error instanceof JudgeError && error.code === 'UNREACHABLE' ? performance.now() + hungForMs : 0),
+    (error) => (entry.until = performance.now() + (isHang(error) ? hungForMs : failedForMs)),
   );
   return entry.answer;
 }
 
+function isHang(error: unknown): boolean {
+  return error instanceof JudgeError && error.code === 'UNREACHABLE';
+}
+
+/** One more try, at once, gets past a stale connection without slowing a replay. */
 function lookUp<T>(host: string, path: string, schema: z.ZodType<T>, body?: object): Promise<T> {
+  return lookUpOnce(host, path, schema, body).catch((error: unknown) => {
+    if (readFailure(error).transience !== 'glitch') throw error;
+    return lookUpOnce(host, path, schema, body);
+  });
+}
+
+function lookUpOnce<T>(host: string, path: string, schema: z.ZodType<T>, body?: object): Promise<T> {
   const late = (): JudgeError =>
     new JudgeError(
       'UNREACHABLE',

@@ -4,6 +4,7 @@ import type { Prompt, ProviderReply } from '../../records/provider.js';
 import type { Endpoint } from '../endpoint.js';
 import { firstTokenOf, logprobsSchema } from '../first-token.js';
 import { assertNoErrorIn, ServerFailure } from '../http.js';
+import { tryParseJson } from '../try-parse-json.js';
 
 const count = z.number().optional().catch(undefined);
 const words = z.string().nullish().catch(undefined);
@@ -72,7 +73,8 @@ export function readChatReply(body: unknown, prompt: Prompt, { label, advice }: 
     : (content ?? '');
   const thinking = reasoning_content ?? reasoning ?? '';
   // LM Studio files a thinking model's constrained reply under its thinking.
-  const misfiled = visible === '' && stop === 'end' && prompt.schema !== undefined && isJson(thinking);
+  const misfiled =
+    visible === '' && stop === 'end' && prompt.schema !== undefined && tryParseJson(thinking) !== undefined;
   const unlisted = (usage?.total_tokens ?? 0) - (usage?.prompt_tokens ?? 0) - (usage?.completion_tokens ?? 0);
   return {
     text: refusal || (misfiled ? thinking : visible),
@@ -89,13 +91,4 @@ export function readChatReply(body: unknown, prompt: Prompt, { label, advice }: 
       (usage?.completion_tokens_details?.reasoning_tokens ?? unlisted) > 0,
     fromOllama: data.system_fingerprint === 'fp_ollama',
   };
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }

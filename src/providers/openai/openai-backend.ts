@@ -41,10 +41,14 @@ async function complete(
   const model = `${endpoint.baseUrl} ${request.model}`;
   const send = async (room: number): Promise<ChatReply> => {
     const roomy = { ...request, maxTokens: request.maxTokens + room };
-    const body = await withoutRefused(model, refusals, (wanted) =>
-      client.chat.completions.create(chatRequestOf(name, roomy, wanted), { signal: request.signal }),
-    );
-    const reply = readChatReply(body, request, endpoint);
+    const reply = await withoutRefused(model, refusals, async (wanted) => {
+      const body = chatRequestOf(name, roomy, wanted);
+      return readChatReply(
+        await client.chat.completions.create(body, { signal: request.signal }),
+        request,
+        endpoint,
+      );
+    });
     await assertReadWhole(reply, request, endpoint);
     return reply;
   };
