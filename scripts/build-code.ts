@@ -1,5 +1,6 @@
 import { chmod, readdir, rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
+import { writeDatasetSchema } from './build-dataset-schema.js';
 import { writeThirdPartyLicenses } from './third-party-licenses.js';
 
 const entryPoints = {
@@ -54,4 +55,5 @@ await build({
 await writeFile('dist/cjs/package.json', '{ "type": "commonjs" }\n');
 await chmod('dist/esm/cli.js', 0o755);
 
+await writeDatasetSchema();
 await writeThirdPartyLicenses([library.metafile]);

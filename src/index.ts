@@ -24,3 +24,4 @@ export type {
   JudgeSpec,
 } from './records/calibration.js';
 export type { Dataset, DatasetCase, Label } from './records/dataset.js';
+export { findJudge, namedJudge } from './calibration/setup/find-judge.js';

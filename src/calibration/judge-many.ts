@@ -19,6 +19,7 @@ const outages = new Set<JudgeErrorCode>([
   'MODEL_NOT_FOUND',
   'UNREACHABLE',
   'DOWNLOAD_FAILED',
+  'TIMEOUT',
 ]);
 const outagesTolerated = 10;
 

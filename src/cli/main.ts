@@ -2,7 +2,11 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { messageOf } from '../records/errors.js';
+import { registerCacheCommand } from './cache/command.js';
+import { registerCalibrateCommand } from './calibrate/command.js';
 import { registerDoctorCommand } from './doctor.js';
+import { registerInitCommand } from './init/command.js';
+import { registerProbeCommand } from './probe/command.js';
 import { printError } from './terminal.js';
 
 // Each command's file only declares its flags, and imports what does the work once it is run.
@@ -11,7 +15,11 @@ const program = new Command('judge-lens')
   .version(manifest.version)
   .exitOverride();
 
+registerInitCommand(program);
+registerCalibrateCommand(program);
+registerProbeCommand(program);
 registerDoctorCommand(program);
+registerCacheCommand(program);
 
 // A reader such as `head` may leave early, which must not replace the exit code with a crash.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

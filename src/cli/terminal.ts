@@ -15,3 +15,17 @@ export function print(...lines: string[]): void {
 export function printError(line: string): void {
   process.stderr.write(`${inert(line)}\n`);
 }
+
+/** Shows progress on standard error: in place on a terminal, where an empty line clears it, and line by line in a log. */
+export function printStatus(line: string): void {
+  const { isTTY, columns } = process.stderr;
+  if (isTTY) process.stderr.write(`\r\u001b[K${inert(line).slice(0, (columns || 80) - 1)}`);
+  else if (line) printError(line);
+}
+
+/** Prints a value as JSON, with everything that a terminal or a CI runner would act on escaped. */
+export function printJson(value: unknown): void {
+  const escape = (letter: string): string => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const json = JSON.stringify(value).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]|#(?=#(?:vso)?\[)/g, escape);
+  process.stdout.write(`${json}\n`);
+}

@@ -12,21 +12,23 @@ import { appendCases, changeCase } from './edit.js';
 import { parseDataset } from './read.js';
 
 /**
- * The edits that add each draft whose material the dataset lacks. It changes no case that is there.
+ * The edits that add the drafts whose material the dataset lacks, up to `most`. It changes no case that is there.
  * The drafts' images, whose paths are relative to `root`, are copied into a folder beside the dataset.
  */
 export function addCases(
   source: DatasetText,
   drafts: readonly CaseDraft[],
   root: string,
+  most: number = Infinity,
 ): { edits: TextEdit[]; added: number } {
   const known = new Set(casesOf(source).map(({ key }) => key));
-  const fresh = drafts.flatMap(({ input, ...draft }) => {
-    const key = materialKey(checkInput(input, root));
-    if (known.has(key)) return [];
+  const fresh: CaseDraft[] = [];
+  for (const draft of drafts) {
+    if (fresh.length >= most) break;
+    const key = materialKey(checkInput(draft.input, root));
+    if (!known.has(key)) fresh.push({ ...draft, input: withImagesBeside(source.file, withoutJudge(draft.input), root) });
     known.add(key);
-    return { ...draft, input: withImagesBeside(source.file, withoutJudge(input), root) };
-  });
+  }
   return { edits: appendCases(source, fresh), added: fresh.length };
 }
 

@@ -4,8 +4,9 @@ import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { lock } from 'proper-lockfile';
 import writeFileAtomic from 'write-file-atomic';
 import { readTextFile } from '../../project/text-file.js';
-import type { TextEdit } from '../../records/dataset.js';
+import type { CaseDraft, TextEdit } from '../../records/dataset.js';
 import { JudgeError, messageOf } from '../../records/errors.js';
+import { addCases } from './add-cases.js';
 import type { DatasetText } from './case-tree.js';
 import { applyTextEdits } from './edit.js';
 
@@ -37,6 +38,17 @@ export async function editDatasetFile(
     if (cause instanceof JudgeError) throw cause;
     throw new JudgeError('STORAGE', `Cannot write ${path}: ${messageOf(cause)}`, { cause });
   }
+}
+
+/** `addCases` on disk. It resolves to how many were added. */
+export async function addCasesToFile(file: string, drafts: readonly CaseDraft[], root: string, most?: number): Promise<number> {
+  let added = 0;
+  await editDatasetFile(file, (source) => {
+    const addition = addCases(source, drafts, root, most);
+    added = addition.added;
+    return addition.edits;
+  });
+  return added;
 }
 
 function bytesOf(text: string, marked: ReturnType<typeof getBOMEncoding>): Buffer {

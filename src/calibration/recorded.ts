@@ -1,0 +1,71 @@
+import { verdictsOf } from '../engine/cached-verdicts.js';
+import { checkInput } from '../engine/input/check-input.js';
+import type { Project } from '../project/project.js';
+import type { CacheEntry } from '../records/cache-entry.js';
+import { JudgeError } from '../records/errors.js';
+import { exchangeOf } from '../records/exchange.js';
+import type { RecordedInput } from '../records/input.js';
+import type { AssertionResult } from '../records/result.js';
+import type { Verdict } from '../records/verdict.js';
+import { readCacheFile } from '../store/cache.js';
+import { folders, listFolder } from '../store/judge-folder.js';
+import { readResults } from '../store/results.js';
+import { materialKey } from './material-key.js';
+import { excerpt } from './wording.js';
+
+/** A verdict that a test or an agent eval was given. */
+export interface RecordedVerdict {
+  key: string;
+  name: string;
+  verdict: Verdict;
+  /** Absent when only the cache remembers it, as after a CI run or once the response has changed. */
+  result?: AssertionResult;
+}
+
+/** The key of stored material, unless it can no longer be judged because its image has been deleted. */
+export function storedKey(root: string, input: RecordedInput): string | undefined {
+  try {
+    return materialKey(checkInput(input, root));
+  } catch (error) {
+    if (error instanceof JudgeError) return undefined;
+    throw error;
+  }
+}
+
+/** Where an assertion stands, as `file:line`. */
+export function placeOf({ file, sites }: AssertionResult): string {
+  const line = sites.findLast((site) => site.file === file)?.line;
+  return line === undefined ? file : `${file}:${line}`;
+}
+
+/**
+ * What tests judged: their results, then the cache's verdicts on material that has no result, newest first.
+ * Left out are custom agent checks, which only their test can judge, and empty responses, which no judge saw.
+ */
+export async function recordedVerdicts(project: Project): Promise<RecordedVerdict[]> {
+  const { root } = project;
+  const keyed = (verdict: Verdict | undefined, result?: AssertionResult): RecordedVerdict[] => {
+    const key = verdict?.votes.length && !result?.agent?.custom && storedKey(root, verdict.input);
+    return key ? [{ key, name: nameOf(verdict.input, result), verdict, result }] : [];
+  };
+  const fromResults = readResults(root).flatMap((result) => keyed(result.verdict, result));
+  const known = new Set(fromResults.map(({ key }) => key));
+  const fromCache = verdictsOf(cacheEntries(root), await project.policy())
+    .sort((a, b) => b.at - a.at)
+    .flatMap(({ verdict }) => keyed(verdict))
+    .filter(({ key }) => !known.has(key) && known.add(key));
+  return [...fromResults, ...fromCache];
+}
+
+function* cacheEntries(root: string): Generator<CacheEntry> {
+  for (const file of listFolder(root, folders.cache)) {
+    const entry = readCacheFile(root, file);
+    if (entry) yield entry;
+  }
+}
+
+function nameOf(input: RecordedInput, result: AssertionResult | undefined): string {
+  if (result?.title.length) return result.title.join(' › ') + (result.ordinal > 0 ? ` #${result.ordinal + 1}` : '');
+  const { earlier, response } = exchangeOf(input);
+  return excerpt(earlier.findLast(({ role }) => role === 'user')?.content ?? response?.content ?? '', 60) || 'image';
+}

@@ -1,0 +1,27 @@
+import { loadDataset } from '../../calibration/dataset/read.js';
+import { addCasesToFile } from '../../calibration/dataset/write.js';
+import { harvestDrafts } from '../../calibration/harvest.js';
+import { count } from '../../calibration/wording.js';
+import { projectAt } from '../../project/project.js';
+import { JudgeError } from '../../records/errors.js';
+import { print, printJson } from '../terminal.js';
+import type { CalibrateFlags } from './command.js';
+import { reviewHelp } from './review-help.js';
+
+export async function harvest(file: string, { limit, json }: CalibrateFlags): Promise<void> {
+  const project = projectAt();
+  const drafts = await harvestDrafts(project);
+  if (drafts.length === 0) {
+    throw new JudgeError('INVALID_INPUT', `There is nothing to harvest: no test has judged anything in ${project.root}. Run the tests first.`);
+  }
+  const added = await addCasesToFile(file, drafts, project.root, limit);
+  const { cases } = loadDataset(file);
+  const unreviewed = cases.filter(({ reviewed }) => !reviewed).length;
+  if (json) return printJson({ file, added, total: cases.length, unreviewed });
+  print(
+    added === 0
+      ? `${file} already holds everything that tests judged.`
+      : `Added ${count(added, 'case')} to ${file}, least certain first. Each is labelled with the judge's own verdict.`,
+    ...reviewHelp(unreviewed, [file]),
+  );
+}
