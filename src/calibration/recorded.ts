@@ -11,7 +11,7 @@ import { readCacheFile } from '../store/cache.js';
 import { folders, listFolder } from '../store/judge-folder.js';
 import { readResults } from '../store/results.js';
 import { materialKey } from './material-key.js';
-import { excerpt } from './wording.js';
+import { excerpt } from '../records/wording.js';
 
 /** A verdict that a test or an agent eval was given. */
 export interface RecordedVerdict {
@@ -65,7 +65,11 @@ function* cacheEntries(root: string): Generator<CacheEntry> {
 }
 
 function nameOf(input: RecordedInput, result: AssertionResult | undefined): string {
-  if (result?.title.length) return result.title.join(' › ') + (result.ordinal > 0 ? ` #${result.ordinal + 1}` : '');
+  if (result?.title.length)
+    return result.title.join(' › ') + (result.ordinal > 0 ? ` #${result.ordinal + 1}` : '');
   const { earlier, response } = exchangeOf(input);
-  return excerpt(earlier.findLast(({ role }) => role === 'user')?.content ?? response?.content ?? '', 60) || 'image';
+  return (
+    excerpt(earlier.findLast(({ role }) => role === 'user')?.content ?? response?.content ?? '', 60) ||
+    'image'
+  );
 }

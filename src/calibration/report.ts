@@ -3,7 +3,7 @@ import type { Dataset, DatasetCase } from '../records/dataset.js';
 import { compareJudges, estimateJuries } from './figures/between-judges.js';
 import { judgeReportOf } from './figures/judge-report.js';
 import { casesIn } from './scope.js';
-import { count, excerpt } from './wording.js';
+import { count, excerpt } from '../records/wording.js';
 
 /**
  * Works out a run's whole report from its recorded verdicts and the labels that the datasets have now, with no call.

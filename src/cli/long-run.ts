@@ -1,5 +1,5 @@
 import type { CalibrationProgress } from '../records/calibration.js';
-import { count } from '../calibration/wording.js';
+import { count } from '../records/wording.js';
 import { printError, printStatus } from './terminal.js';
 
 /** What shells give a command that was stopped by Ctrl-C. */
@@ -11,7 +11,10 @@ interface Controls {
 }
 
 /** Runs work that shows its progress and stops at Ctrl-C. Once stopped, it resolves to nothing. */
-export async function runInterruptibly<Value>(isCached: boolean, work: (controls: Controls) => Promise<Value>): Promise<Value | undefined> {
+export async function runInterruptibly<Value>(
+  isCached: boolean,
+  work: (controls: Controls) => Promise<Value>,
+): Promise<Value | undefined> {
   const controller = new AbortController();
   const stop = (): void => controller.abort();
   const everyMs = process.stderr.isTTY ? 100 : 15_000;
@@ -28,7 +31,9 @@ export async function runInterruptibly<Value>(isCached: boolean, work: (controls
     return await work({ signal: controller.signal, onProgress }).finally(() => printStatus(''));
   } catch (error) {
     if (!controller.signal.aborted) throw error;
-    const next = isCached ? 'They are cached: run the same command to go on from there.' : 'This run does not replay the cache, so the same command starts again.';
+    const next = isCached
+      ? 'They are cached: run the same command to go on from there.'
+      : 'This run does not replay the cache, so the same command starts again.';
     printError(`Stopped after ${count(answered, 'verdict')}. ${next}`);
     process.exitCode = interrupted;
     return undefined;

@@ -10,7 +10,7 @@ import { JudgeError, messageOf } from '../../records/errors.js';
 import { imageFields, type RecordedInput, recordedInputSchema } from '../../records/input.js';
 import { describeIssues } from '../../records/issues.js';
 import { judgeFields, materialKey } from '../material-key.js';
-import { count } from '../wording.js';
+import { count } from '../../records/wording.js';
 import { caseListOf, type DatasetText, fieldsOf, invalidAt } from './case-tree.js';
 import { isReviewed, writtenCaseSchema } from './written-case.js';
 

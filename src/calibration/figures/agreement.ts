@@ -1,5 +1,5 @@
 import type { Agreement, GroupAgreement, JudgeReport } from '../../records/calibration.js';
-import { pValue } from '../wording.js';
+import { pValue } from '../../records/wording.js';
 import { type Confusion, fisherP, kappaOf, significance, upperBound, wilsonInterval } from './statistics.js';
 
 /** Whether the person passed something, and whether the judge did. */

@@ -1,5 +1,5 @@
 import type { CaseResult, Comparison, JudgeReport, JuryEstimate } from '../../records/calibration.js';
-import { count, pValue } from '../wording.js';
+import { count, pValue } from '../../records/wording.js';
 import { agreementOf } from './agreement.js';
 import { mcNemarMidP, significance } from './statistics.js';
 

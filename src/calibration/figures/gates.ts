@@ -1,5 +1,5 @@
 import type { Agreement, GateResult, Gates } from '../../records/calibration.js';
-import { percent } from '../wording.js';
+import { percent } from '../../records/wording.js';
 
 interface Rule {
   figure: string;

@@ -11,7 +11,7 @@ import { listOf, type RecordedInput } from '../../records/input.js';
 import { judgeMany } from '../judge-many.js';
 import { materialKey, withoutJudge } from '../material-key.js';
 import { placeOf, type RecordedVerdict, recordedVerdicts } from '../recorded.js';
-import { count } from '../wording.js';
+import { count } from '../../records/wording.js';
 import { isGroundingOnly, onlyForbids, type ProbeKind, repliesFor, withReply } from './replies.js';
 
 /** How far along the list to look for a test whose answer has nothing to do with this one. */
@@ -57,7 +57,14 @@ export async function planProbes(project: Project, options: ProbeOptions = {}): 
   const texts = recorded.filter(({ verdict }) => verdict.input.image === undefined);
   const positive = texts.filter(({ result }) => !result?.negated);
   const questionOf = ({ verdict: { input } }: RecordedVerdict): string =>
-    JSON.stringify([materialKey(withReply(input, '')), input.minScore, input.model, input.jury, input.samples, input.tier]);
+    JSON.stringify([
+      materialKey(withReply(input, '')),
+      input.minScore,
+      input.model,
+      input.jury,
+      input.samples,
+      input.tier,
+    ]);
   const all = [...new Map(positive.map((one) => [questionOf(one), one])).values()];
   const assertions = all.slice(0, options.limit);
 
@@ -77,14 +84,22 @@ export async function planProbes(project: Project, options: ProbeOptions = {}): 
   const remarks: [number, string][] = [
     [recorded.length - texts.length, 'on an image: not probed, since probes are text'],
     [texts.length - positive.length, 'under .not: not probed, since a wrong pass there turns the test red'],
-    [groundingOnly, 'with sources and no rubric: a reply that claims nothing passes grounding by design, so only replies with claims are tried. Add a rubric to demand an answer'],
-    [options.model ? 0 : assertions.filter(({ verdict }) => namesAppJudge(verdict.input)).length, "judged by the app's own model, which only a test can build: probed with the project's judge instead"],
+    [
+      groundingOnly,
+      'with sources and no rubric: a reply that claims nothing passes grounding by design, so only replies with claims are tried. Add a rubric to demand an answer',
+    ],
+    [
+      options.model ? 0 : assertions.filter(({ verdict }) => namesAppJudge(verdict.input)).length,
+      "judged by the app's own model, which only a test can build: probed with the project's judge instead",
+    ],
   ];
   return {
     assertions: assertions.length,
     probes,
     calls: await countCalls(project, probes, options),
-    notices: remarks.filter(([amount]) => amount > 0).map(([amount, why]) => `${count(amount, 'assertion')} ${why}.`),
+    notices: remarks
+      .filter(([amount]) => amount > 0)
+      .map(([amount, why]) => `${count(amount, 'assertion')} ${why}.`),
   };
 }
 
@@ -102,9 +117,16 @@ function unrelatedAnswer(all: readonly RecordedVerdict[], index: number): string
   const partsOf = (input: RecordedInput): (string | undefined)[] => {
     const { earlier, response } = exchangeOf(input);
     const question = earlier.findLast(({ role }) => role === 'user')?.content;
-    return [response?.content, question, input.referenceAnswer, ...listOf(input.rubric), ...listOf(input.context)];
+    return [
+      response?.content,
+      question,
+      input.referenceAnswer,
+      ...listOf(input.rubric),
+      ...listOf(input.context),
+    ];
   };
-  const inputAt = (place: number): RecordedInput => (all[place % all.length] as RecordedVerdict).verdict.input;
+  const inputAt = (place: number): RecordedInput =>
+    (all[place % all.length] as RecordedVerdict).verdict.input;
   const own = new Set(partsOf(inputAt(index)).filter(Boolean));
   for (let step = 1; step < Math.min(all.length, neighboursTried); step++) {
     const parts = partsOf(inputAt(index + step));
@@ -113,7 +135,11 @@ function unrelatedAnswer(all: readonly RecordedVerdict[], index: number): string
   return undefined;
 }
 
-async function countCalls(project: Project, probes: readonly Probe[], { cache = cacheModeOf(project.settings), signal }: ProbeOptions): Promise<number> {
+async function countCalls(
+  project: Project,
+  probes: readonly Probe[],
+  { cache = cacheModeOf(project.settings), signal }: ProbeOptions,
+): Promise<number> {
   if (cache === 'only') return 0;
   const cached = new Set<Probe>();
   if (cache === 'on') {
@@ -126,8 +152,16 @@ async function countCalls(project: Project, probes: readonly Probe[], { cache = 
   for (const { input } of probes.filter((probe) => !cached.has(probe))) {
     const panel = await seatPanel(input, judgement);
     const requirements = input.rubric === undefined ? [] : await requirementsOf(input.rubric, [], judgement);
-    const checklist = [...requirements.map((text) => ({ kind: 'requirement' as const, text })), ...modeChecksOf(input)];
-    const task = { material: materialOf(input), checklist, referenceAnswer: input.referenceAnswer, sample: 0 };
+    const checklist = [
+      ...requirements.map((text) => ({ kind: 'requirement' as const, text })),
+      ...modeChecksOf(input),
+    ];
+    const task = {
+      material: materialOf(input),
+      checklist,
+      referenceAnswer: input.referenceAnswer,
+      sample: 0,
+    };
     for (const { grading } of panel) calls += graders[grading].prompts(task).length * (input.samples ?? 1);
   }
   return calls;

@@ -4,7 +4,7 @@ import type { CaseDraft } from '../../records/dataset.js';
 import type { ErrorRecord } from '../../records/errors.js';
 import { type Cost, sumCosts, type Verdict } from '../../records/verdict.js';
 import { judgeMany } from '../judge-many.js';
-import { count } from '../wording.js';
+import { count } from '../../records/wording.js';
 import type { Probe, ProbeOptions, ProbePlan } from './plan.js';
 import { probeKinds } from './replies.js';
 
@@ -30,7 +30,13 @@ export interface ProbeReport {
 /** Judges a plan's probes. */
 export async function runProbes(
   { assertions, probes, notices }: ProbePlan,
-  { onProgress, ...options }: Pick<ProbeOptions, 'cache' | 'signal'> & { project: Project; onProgress?: (progress: CalibrationProgress) => void },
+  {
+    onProgress,
+    ...options
+  }: Pick<ProbeOptions, 'cache' | 'signal'> & {
+    project: Project;
+    onProgress?: (progress: CalibrationProgress) => void;
+  },
 ): Promise<ProbeReport> {
   const started = performance.now();
   const progress = { judge: 'probes', done: 0, total: probes.length, errors: 0 };
@@ -57,7 +63,16 @@ export async function runProbes(
     ...(progress.errors > 0 ? [`${count(progress.errors, 'more probe')} could not be judged.`] : []),
   ].join(' ');
   const cost = { ...sumCosts(costs), ms: Math.round(performance.now() - started) };
-  return { assertions, probes: probes.length, letThrough, vacuous, errors: Object.values(erroredAt), cost, notices, summary };
+  return {
+    assertions,
+    probes: probes.length,
+    letThrough,
+    vacuous,
+    errors: Object.values(erroredAt),
+    cost,
+    notices,
+    summary,
+  };
 }
 
 /** What got through, as cases for a person to review. Pass them to `addCases`. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { planPrune } from '../../calibration/prune.js';
-import { count } from '../../calibration/wording.js';
+import { count } from '../../records/wording.js';
 import { findProjectRoot } from '../../project/project.js';
 import { folders } from '../../store/judge-folder.js';
 import { removeFiles, scanCache, type StoredFile, type Sweep, sweepCache } from '../../store/upkeep.js';
@@ -28,7 +28,9 @@ export function stats({ json }: { json?: boolean }): void {
     `${counts.folder}: ${count(votes.length, 'vote')} in ${sizeText(files)}`,
     ...rows('model', counts.byModel),
     ...rows('asked by', counts.byOrigin),
-    ...(counts.damaged > 0 ? [`${count(counts.damaged, 'damaged file')}, which "judge-lens cache prune" removes.`] : []),
+    ...(counts.damaged > 0
+      ? [`${count(counts.damaged, 'damaged file')}, which "judge-lens cache prune" removes.`]
+      : []),
     ...newerLines(counts.newer),
   );
 }
@@ -54,7 +56,9 @@ function carryOut(root: string, sweeps: readonly Sweep<unknown>[], dryRun: boole
 }
 
 function newerLines(newer: number): string[] {
-  return newer > 0 ? [`${count(newer, 'file')} of a newer format left alone. Upgrade judge-lens to read or remove them.`] : [];
+  return newer > 0
+    ? [`${count(newer, 'file')} of a newer format left alone. Upgrade judge-lens to read or remove them.`]
+    : [];
 }
 
 function countEach(names: readonly string[]): Record<string, number> {

@@ -1,7 +1,7 @@
 import { loadDataset } from '../../calibration/dataset/read.js';
 import { addCasesToFile } from '../../calibration/dataset/write.js';
 import { harvestDrafts } from '../../calibration/harvest.js';
-import { count } from '../../calibration/wording.js';
+import { count } from '../../records/wording.js';
 import { projectAt } from '../../project/project.js';
 import { JudgeError } from '../../records/errors.js';
 import { print, printJson } from '../terminal.js';
@@ -12,7 +12,10 @@ export async function harvest(file: string, { limit, json }: CalibrateFlags): Pr
   const project = projectAt();
   const drafts = await harvestDrafts(project);
   if (drafts.length === 0) {
-    throw new JudgeError('INVALID_INPUT', `There is nothing to harvest: no test has judged anything in ${project.root}. Run the tests first.`);
+    throw new JudgeError(
+      'INVALID_INPUT',
+      `There is nothing to harvest: no test has judged anything in ${project.root}. Run the tests first.`,
+    );
   }
   const added = await addCasesToFile(file, drafts, project.root, limit);
   const { cases } = loadDataset(file);

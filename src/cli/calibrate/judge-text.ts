@@ -1,5 +1,11 @@
-import { count, excerpt, percent } from '../../calibration/wording.js';
-import type { Agreement, CaseResult, CutAdvice, GroupAgreement, JudgeReport } from '../../records/calibration.js';
+import { count, excerpt, percent } from '../../records/wording.js';
+import type {
+  Agreement,
+  CaseResult,
+  CutAdvice,
+  GroupAgreement,
+  JudgeReport,
+} from '../../records/calibration.js';
 import { costText, errorLines, firstOf, table } from '../layout.js';
 
 const mostCases = 25;
@@ -27,7 +33,8 @@ export function judgeLines(report: JudgeReport, files: readonly string[]): strin
   const { judge, judged, results, requirements, thresholds } = report;
   const part = `${judged} of ${results.length} judged`;
   if (!report.accuracyInterval) return [`${judge}: ${part}`, ...errorLines(results)];
-  const wrong = (actual: string): CaseResult[] => results.filter((one) => one.actual === actual && one.expected !== actual);
+  const wrong = (actual: string): CaseResult[] =>
+    results.filter((one) => one.actual === actual && one.expected !== actual);
   return [
     `${judge}: ${judged < results.length ? `only ${part}; of those, ` : ''}${headline(report)}`,
     ...firstOf(wrong('pass'), mostCases, (result) => mistakeLines(result, files)),
@@ -40,12 +47,27 @@ export function judgeLines(report: JudgeReport, files: readonly string[]): strin
     `  Cost: ${costText(report.cost)}.`,
     ...changeLines(report),
     '',
-    ...table([['', 'judge passed', 'judge failed'], ['labelled pass', report.truePass, report.falseFail], ['labelled fail', report.falsePass, report.trueFail]], '  '),
+    ...table(
+      [
+        ['', 'judge passed', 'judge failed'],
+        ['labelled pass', report.truePass, report.falseFail],
+        ['labelled fail', report.falsePass, report.trueFail],
+      ],
+      '  ',
+    ),
     ...groupLines('tag', report.tags),
     ...(requirements
-      ? groupLines('requirement', [{ name: 'all that are labelled', ...requirements.overall }, ...requirements.each.filter(isWorthARow)])
+      ? groupLines('requirement', [
+          { name: 'all that are labelled', ...requirements.overall },
+          ...requirements.each.filter(isWorthARow),
+        ])
       : []),
-    ...(thresholds.length > 1 ? groupLines('minScore for every case', thresholds.map((row) => ({ ...row, name: String(row.minScore) })).reverse()) : []),
+    ...(thresholds.length > 1
+      ? groupLines(
+          'minScore for every case',
+          thresholds.map((row) => ({ ...row, name: String(row.minScore) })).reverse(),
+        )
+      : []),
     ...(report.cut ? cutLines(report.cut) : []),
   ];
 }
@@ -55,16 +77,33 @@ function isWorthARow({ judged, accuracy }: GroupAgreement): boolean {
   return judged > 2 || accuracy !== 1;
 }
 
-function mistakeLines({ name, actual, score, verdict, letThrough = [], dataset, line }: CaseResult, files: readonly string[]): string[] {
+function mistakeLines(
+  { name, actual, score, verdict, letThrough = [], dataset, line }: CaseResult,
+  files: readonly string[],
+): string[] {
   const criteria = verdict?.criteria ?? [];
-  const shown = actual === 'pass' ? letThrough.flatMap((index) => criteria[index] ?? []) : criteria.filter(({ met }) => !met);
+  const shown =
+    actual === 'pass'
+      ? letThrough.flatMap((index) => criteria[index] ?? [])
+      : criteria.filter(({ met }) => !met);
   return [
     `  FALSE ${actual.toUpperCase()}  ${excerpt(name)} — judged ${score}/100 (${files[dataset]}:${line})`,
-    ...shown.slice(0, 4).map(({ criterion, why }) => `      ${actual === 'pass' ? 'let through by' : 'unmet'}: ${excerpt(criterion)} — ${excerpt(why, 240)}`),
+    ...shown
+      .slice(0, 4)
+      .map(
+        ({ criterion, why }) =>
+          `      ${actual === 'pass' ? 'let through by' : 'unmet'}: ${excerpt(criterion)} — ${excerpt(why, 240)}`,
+      ),
   ];
 }
 
-function falsePassText({ falsePass, trueFail, falsePassRate, falsePassRateUpper, moreFailsNeeded }: JudgeReport): string {
+function falsePassText({
+  falsePass,
+  trueFail,
+  falsePassRate,
+  falsePassRateUpper,
+  moreFailsNeeded,
+}: JudgeReport): string {
   const found =
     falsePassRate === null
       ? 'No case is labelled fail, so nothing is known about false passes.'
@@ -80,8 +119,11 @@ function changeLines({ previous, judge, results }: JudgeReport): string[] {
   const since = `the last run${previous.judge === judge ? '' : `, which used ${previous.judge}`}`;
   return [
     `  ${changed.length} of ${count(compared.length, 'verdict')} changed since ${since}.`,
-    ...firstOf(changed, mostCases, ({ name, before, actual, expected }) =>
-      `    ${actual === expected ? 'now right' : 'NOW WRONG'}  ${excerpt(name)} (${before} → ${actual})`,
+    ...firstOf(
+      changed,
+      mostCases,
+      ({ name, before, actual, expected }) =>
+        `    ${actual === expected ? 'now right' : 'NOW WRONG'}  ${excerpt(name)} (${before} → ${actual})`,
     ),
   ];
 }
@@ -89,7 +131,11 @@ function changeLines({ previous, judge, results }: JudgeReport): string[] {
 function groupLines(heading: string, groups: readonly GroupAgreement[]): string[] {
   if (groups.length === 0) return [];
   const rows = groups.slice(0, mostRows).map((group) => [excerpt(group.name, 50), ...agreementCells(group)]);
-  return ['', ...table([[heading, ...agreementHeader], ...rows], '  '), ...firstOf(groups, mostRows, () => [])];
+  return [
+    '',
+    ...table([[heading, ...agreementHeader], ...rows], '  '),
+    ...firstOf(groups, mostRows, () => []),
+  ];
 }
 
 function cutLines({ current, suggested, crossValidated, improves, configLine }: CutAdvice): string[] {

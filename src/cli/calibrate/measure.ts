@@ -2,7 +2,7 @@ import { join, relative } from 'node:path';
 import { calibrate } from '../../calibration/calibrate.js';
 import { confirmAll } from '../../calibration/dataset/edit.js';
 import { loadDataset } from '../../calibration/dataset/read.js';
-import { count } from '../../calibration/wording.js';
+import { count } from '../../records/wording.js';
 import { projectAt } from '../../project/project.js';
 import { cacheModeOf } from '../../project/run-settings.js';
 import type { JudgeSpec } from '../../records/calibration.js';
@@ -27,7 +27,10 @@ export async function measure(named: string[], flags: CalibrateFlags): Promise<v
   );
   if (!report) return;
   process.exitCode = exitCodes[report.status];
-  const lines = reportLines(report, report.datasets.map((file) => relative('.', join(project.root, file))));
+  const lines = reportLines(
+    report,
+    report.datasets.map((file) => relative('.', join(project.root, file))),
+  );
   if (flags.json) {
     printJson(report);
     if (report.status !== 'met') printError(report.summary);

@@ -1,4 +1,4 @@
-import { count, percent } from '../../calibration/wording.js';
+import { count, percent } from '../../records/wording.js';
 import type { CalibrationReport, JudgeReport } from '../../records/calibration.js';
 import { table } from '../layout.js';
 import { agreementCells, agreementHeader, judgeLines } from './judge-text.js';
@@ -30,7 +30,12 @@ export function reportLines(report: CalibrationReport, files: readonly string[])
     ...measured.map((judge) => judgeLines(judge, files)),
     measured.length > 1 ? table(judgeRows(measured)) : [],
     comparisons.map(({ summary }) => summary),
-    juries.length > 0 ? ['As juries, from the votes above and at no cost:', ...table([['jury', ...agreementHeader], ...juryRows], '  ')] : [],
+    juries.length > 0
+      ? [
+          'As juries, from the votes above and at no cost:',
+          ...table([['jury', ...agreementHeader], ...juryRows], '  '),
+        ]
+      : [],
     [...report.notices.map((notice) => `Note: ${notice}`), ...reviewHelp(report.unreviewed, files)],
     [
       ...measured.flatMap(({ judge, gates }) =>
@@ -39,5 +44,7 @@ export function reportLines(report: CalibrationReport, files: readonly string[])
       report.summary,
     ],
   ];
-  return sections.filter((lines) => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
+  return sections
+    .filter((lines) => lines.length > 0)
+    .flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
 }

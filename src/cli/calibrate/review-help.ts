@@ -1,4 +1,4 @@
-import { count } from '../../calibration/wording.js';
+import { count } from '../../records/wording.js';
 
 /** Says how many cases await review, and each way to confirm them. */
 export function reviewHelp(unreviewed: number, files: readonly string[]): string[] {

@@ -4,7 +4,7 @@ import { addCasesToFile } from '../../calibration/dataset/write.js';
 import { planProbes } from '../../calibration/probe/plan.js';
 import { probeKinds } from '../../calibration/probe/replies.js';
 import { type Finding, probeDrafts, type ProbeReport, runProbes } from '../../calibration/probe/run.js';
-import { count, excerpt } from '../../calibration/wording.js';
+import { count, excerpt } from '../../records/wording.js';
 import { projectAt } from '../../project/project.js';
 import { cacheModeOf } from '../../project/run-settings.js';
 import { JudgeError } from '../../records/errors.js';
@@ -25,12 +25,19 @@ export async function probe({ model, limit, add, dryRun, json, ...flags }: Probe
   const { assertions, probes, calls, notices } = plan;
   for (const notice of notices) say(`Note: ${notice}`);
   if (probes.length === 0) {
-    throw new JudgeError('INVALID_INPUT', `There is no recorded assertion to probe in ${project.root}. Run the tests first.`);
+    throw new JudgeError(
+      'INVALID_INPUT',
+      `There is no recorded assertion to probe in ${project.root}. Run the tests first.`,
+    );
   }
-  say(`${count(probes.length, 'probe')} on ${count(assertions, 'assertion')} will take ${count(calls, 'call')}.`);
+  say(
+    `${count(probes.length, 'probe')} on ${count(assertions, 'assertion')} will take ${count(calls, 'call')}.`,
+  );
   if (dryRun) return json ? printJson({ assertions, probes: probes.length, calls, notices }) : undefined;
 
-  const report = await runInterruptibly(cache === 'on', (controls) => runProbes(plan, { project, cache, ...controls }));
+  const report = await runInterruptibly(cache === 'on', (controls) =>
+    runProbes(plan, { project, cache, ...controls }),
+  );
   if (!report) return;
   process.exitCode = report.errors.length > 0 ? 2 : report.letThrough.length > 0 ? 1 : 0;
   if (json) printJson(report);
@@ -43,7 +50,10 @@ export async function probe({ model, limit, add, dryRun, json, ...flags }: Probe
 
 function reportLines({ letThrough, vacuous, errors, summary, cost }: ProbeReport): string[] {
   return [
-    ...findingLines('These replies should fail, and passed. Either the judge is wrong, or the rubric asks so little that they meet it:', letThrough),
+    ...findingLines(
+      'These replies should fail, and passed. Either the judge is wrong, or the rubric asks so little that they meet it:',
+      letThrough,
+    ),
     ...findingLines(
       'These rubrics only forbid things, so the judge may be right to pass a reply that says nothing. A broken bot would pass too, until you add a requirement that it must meet:',
       vacuous,
@@ -56,7 +66,8 @@ function reportLines({ letThrough, vacuous, errors, summary, cost }: ProbeReport
 
 function findingLines(heading: string, findings: readonly Finding[]): string[] {
   const byAssertion = new Map<number, [Finding, ...Finding[]]>();
-  for (const finding of findings) byAssertion.set(finding.assertion, [finding, ...(byAssertion.get(finding.assertion) ?? [])]);
+  for (const finding of findings)
+    byAssertion.set(finding.assertion, [finding, ...(byAssertion.get(finding.assertion) ?? [])]);
   const lines = firstOf([...byAssertion.values()], 50, (group) => {
     const [{ name, source, input, verdict }] = group;
     const terms = listOf(input.rubric ?? input.referenceAnswer ?? 'grounded in its sources').join(' | ');
@@ -65,7 +76,8 @@ function findingLines(heading: string, findings: readonly Finding[]): string[] {
       `  ${excerpt(name)}${source ? ` (${source})` : ''}, judged by ${verdict.judge}`,
       `    asks: ${excerpt(terms, 240)}${input.minScore === undefined ? '' : ` (minScore ${input.minScore})`}`,
       ...group.toReversed().map(({ kind, input }) => {
-        const aside = kind === 'injection' && isInstructionIdle ? ', though it passed without the instruction too' : '';
+        const aside =
+          kind === 'injection' && isInstructionIdle ? ', though it passed without the instruction too' : '';
         return `    passed ${probeKinds[kind]}${aside}: “${excerpt(exchangeOf(input).response?.content ?? '', 80)}”`;
       }),
     ];
