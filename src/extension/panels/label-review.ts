@@ -1,0 +1,66 @@
+import { basename, dirname } from 'node:path';
+import pLimit from 'p-limit';
+import * as vscode from 'vscode';
+import { messageOf } from '../../records/errors.js';
+import { withBlankImages } from '../../report/calibration.js';
+import { imagesOf } from '../../report/details.js';
+import { withoutRoot } from '../../report/paths.js';
+import type { Services } from '../services.js';
+import { rootOf } from '../workspace/workspace-results.js';
+import { caseIn, datasetIn, editCase, showLine } from './documents.js';
+import { type Handlers, senderTo, servePage } from './page.js';
+
+export const labelReviewViewType = 'judgeLens.labelReview';
+/** Lets a burst of typing in the text beside it, or of labels, be read once. */
+const settleMs = 30;
+
+/** The host of "Review Labels". The document is the only state: every label is an edit of its text. */
+export function serveLabelReview(services: Services, document: vscode.TextDocument, panel: vscode.WebviewPanel): Promise<void> {
+  const send = senderTo(panel);
+  const root = rootOf(document.uri);
+  const sendSession = (): Promise<void> => send({ type: 'session', trusted: vscode.workspace.isTrusted, busy: [] });
+  let undone = false;
+  let timer: NodeJS.Timeout | undefined;
+  const sendDataset = (): Promise<void> => {
+    const message = { type: 'dataset', title: basename(document.fileName), undone } as const;
+    undone = false;
+    try {
+      const cases = document.getText().trim() === '' ? [] : datasetIn(document).cases;
+      return send({ ...message, cases: cases.map(withBlankImages) });
+    } catch (error) {
+      return send({ ...message, cases: [], problem: withoutRoot(messageOf(error), root) });
+    }
+  };
+
+  // An undo must wait for the label that it takes back.
+  const inTurn = pLimit(1);
+  const handlers: Handlers = {
+    ready: () => Promise.all([sendSession(), sendDataset()]),
+    changeCase: ({ target, change }) => inTurn(() => editCase(services, document, target, change)),
+    undo: () => inTurn(() => panel.active && undo(document)),
+    loadImages: ({ target }) => {
+      const images = imagesOf(caseIn(datasetIn(document), target).input, root, dirname(document.fileName));
+      return send({ type: 'images', material: target.material, images });
+    },
+    openText: ({ line = 1 }) => showLine(document.uri, line),
+    run: ({ action }) => vscode.commands.executeCommand(`judgeLens.${action}`, document.uri),
+  };
+  const subscriptions = [
+    new vscode.Disposable(() => clearTimeout(timer)),
+    vscode.workspace.onDidGrantWorkspaceTrust(sendSession),
+    vscode.workspace.onDidChangeTextDocument((event) => {
+      if (event.document !== document || event.contentChanges.length === 0) return;
+      undone ||= event.reason !== undefined;
+      clearTimeout(timer);
+      timer = setTimeout(() => panel.visible && void sendDataset(), settleMs);
+    }),
+  ];
+  return servePage(services, panel, { kind: 'labels', handlers, subscriptions });
+}
+
+/** Labels are saved as they are given, and so is taking one back. The command acts on the active editor. */
+async function undo(document: vscode.TextDocument): Promise<void> {
+  const wasSaved = !document.isDirty;
+  await vscode.commands.executeCommand('undo');
+  if (wasSaved) await document.save();
+}

@@ -1,0 +1,55 @@
+import * as vscode from 'vscode';
+import type { View } from '../../records/messages.js';
+import type { Services } from '../services.js';
+import type { ResultRef } from '../workspace/project-results.js';
+import { runKeyOf } from './calibration-feed.js';
+import { exportReport } from './export-report.js';
+import { labelReviewViewType, serveLabelReview } from './label-review.js';
+import { pickDataset } from './pick-dataset.js';
+import { ReportPanel, reportViewType } from './report-panel.js';
+import { keyOf } from './results-feed.js';
+
+/** How other features open the report. */
+export interface Panels {
+  /** Opens it beside the active editor, which keeps the focus. */
+  revealResult(result: ResultRef): void;
+  /** Shows the recorded run on these datasets, given as in `CalibrationReport.datasets`. */
+  showCalibration(root: string, datasets: readonly string[]): void;
+}
+
+/** Registers the report, the label editor and their commands. */
+export function registerPanels(services: Services): Panels {
+  const { context, actions } = services;
+  let report: ReportPanel | undefined;
+  const adopt = (panel: vscode.WebviewPanel): ReportPanel => {
+    const adopted = new ReportPanel(services, panel);
+    panel.onDidDispose(() => (report = report === adopted ? undefined : report));
+    void actions.attempt(() => adopted.serve());
+    return (report = adopted);
+  };
+  const open = (beside: boolean): ReportPanel => {
+    report?.panel.reveal(undefined, beside);
+    const viewColumn = beside && vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
+    return report ?? adopt(vscode.window.createWebviewPanel(reportViewType, 'Judge Report', { viewColumn, preserveFocus: beside }, { enableFindWidget: true }));
+  };
+  const show = (view: View, key: string): void => open(view === 'results').show(view, key);
+
+  actions.command('openReport', () => void open(false));
+  actions.command('exportReport', () => exportReport(services));
+  actions.command('reviewLabels', async (given?: unknown) => {
+    const uri = given instanceof vscode.Uri ? given : await pickDataset(services);
+    if (uri) await vscode.commands.executeCommand('vscode.openWith', uri, labelReviewViewType);
+  });
+  context.subscriptions.push(
+    vscode.window.registerWebviewPanelSerializer(reportViewType, {
+      deserializeWebviewPanel: (panel) => Promise.resolve(void adopt(panel)),
+    }),
+    vscode.window.registerCustomEditorProvider(labelReviewViewType, {
+      resolveCustomTextEditor: (document, panel) => serveLabelReview(services, document, panel),
+    }, { webviewOptions: { enableFindWidget: true } }),
+  );
+  return {
+    revealResult: (result) => show('results', keyOf(result)),
+    showCalibration: (root, datasets) => show('calibration', runKeyOf(root, datasets)),
+  };
+}

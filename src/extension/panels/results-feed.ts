@@ -1,0 +1,95 @@
+import * as vscode from 'vscode';
+import { type ResultRow, searchFor } from '../../records/report.js';
+import type { AssertionResult } from '../../records/result.js';
+import { detailOf } from '../../report/details.js';
+import { rowOf } from '../../report/rows.js';
+import type { Services } from '../services.js';
+import type { ResultRef } from '../workspace/project-results.js';
+import { oneAtATime, timeSlices } from '../workspace/time-slices.js';
+import type { Send } from './page.js';
+
+/** The first batch fills a screen, and none takes long enough to serialise to hold up the host. */
+const batchSizes = { first: 100, later: 1000 };
+
+export const keyOf = ({ root, id }: ResultRef): string => `${id} ${root}`;
+
+export function refOf(key: string): ResultRef {
+  const space = key.indexOf(' ');
+  return { id: key.slice(0, space), root: key.slice(space + 1) };
+}
+
+/** What goes before a project's paths, so that the same file in two projects can be told apart. */
+export function folderOf(root: string): string {
+  const uri = vscode.Uri.file(root);
+  const folder = vscode.workspace.getWorkspaceFolder(uri);
+  if (!folder) return '';
+  if (folder.uri.fsPath !== uri.fsPath) return `${vscode.workspace.asRelativePath(uri)}/`;
+  return vscode.workspace.workspaceFolders?.length === 1 ? '' : `${folder.name}/`;
+}
+
+/** Keeps one page's list in step with the workspace's results, by sending only the rows that changed. */
+export class ResultsFeed {
+  private readonly sent = new Map<string, { result: AssertionResult; stale: boolean }>();
+  private isNewPage = true;
+  private latestQuery = '';
+
+  readonly sync = oneAtATime(() => this.sendChanges());
+
+  constructor(
+    private readonly services: Services,
+    private readonly send: Send,
+  ) {}
+
+  restart(): Promise<void> {
+    this.isNewPage = true;
+    return this.sync();
+  }
+
+  async sendDetail(key: string): Promise<void> {
+    const ref = refOf(key);
+    const result = this.services.results.find(ref);
+    if (result) await this.send({ type: 'detail', key, detail: detailOf(ref.root, result) });
+  }
+
+  async search(query: string): Promise<void> {
+    this.latestQuery = query;
+    const matches = searchFor(query);
+    const keys: string[] = [];
+    const pause = timeSlices();
+    for (const [key, { result }] of this.sent) {
+      if (matches(result)) keys.push(key);
+      await pause();
+      if (this.latestQuery !== query) return;
+    }
+    await this.send({ type: 'matches', query, keys });
+  }
+
+  private async sendChanges(): Promise<void> {
+    const { results } = this.services;
+    await results.ready;
+    if (this.isNewPage) this.sent.clear();
+    this.isNewPage = false;
+    const current = new Set<string>();
+    const pause = timeSlices();
+    let rows: ResultRow[] = [];
+    for (const { root, results: ofProject } of results.projects) {
+      const folder = folderOf(root);
+      for (const result of ofProject) {
+        await pause();
+        const key = keyOf({ root, id: result.id });
+        const stale = false;
+        current.add(key);
+        const before = this.sent.get(key);
+        if (before?.result === result && before.stale === stale) continue;
+        this.sent.set(key, { result, stale });
+        rows.push(rowOf(result, { key, folder, stale }));
+        if (rows.length < (this.sent.size <= batchSizes.first ? batchSizes.first : batchSizes.later)) continue;
+        await this.send({ type: 'rows', rows, removed: [], complete: false });
+        rows = [];
+      }
+    }
+    const removed = [...this.sent.keys()].filter((key) => !current.has(key));
+    for (const key of removed) this.sent.delete(key);
+    await this.send({ type: 'rows', rows, removed, complete: true });
+  }
+}

@@ -1,0 +1,98 @@
+import * as z from 'zod';
+import { datasetCaseSchema, labelSchema } from './dataset.js';
+import { type CalibrationView, type CaseDetail, type ResultDetail, type ResultRow, calibrationViewSchema, caseDetailSchema, imagesSchema, resultDetailSchema, resultRowSchema } from './report.js';
+
+const message = <Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape> => z.object({ type: z.literal(type), ...shape });
+
+const key = z.string();
+const place = z.int().min(0);
+
+export const viewSchema = z.enum(['results', 'calibration', 'review', 'probes']);
+/** A tab of the report. */
+export type View = z.infer<typeof viewSchema>;
+
+const caseRefSchema = z.object({ index: place, material: z.string() });
+/** A case as the page saw it. If other material stands at `index` by now, the case is left alone. */
+export type CaseRef = z.infer<typeof caseRefSchema>;
+
+const runCaseSchema = caseRefSchema.extend({ run: key, judge: place, dataset: place });
+/** A case under one judge of a calibration run. */
+export type RunCase = z.infer<typeof runCaseSchema>;
+
+/** Names a case of a run, in `Session.busy` and in `case` messages. */
+export function runCaseKey({ run, judge, dataset, index }: Omit<RunCase, 'material'>): string {
+  return `${judge} ${dataset} ${index} ${run}`;
+}
+
+const changeSchema = z.object({
+  expected: labelSchema.optional(),
+  note: z.string().optional(),
+  /** One rubric item, so that quick changes to several do not overwrite one another. */
+  requirement: z.object({ item: place, met: z.boolean().nullable() }).optional(),
+});
+export type LabelChange = z.infer<typeof changeSchema>;
+
+export const pageMessageSchema = z.discriminatedUnion('type', [
+  message('ready', {}),
+  // A page can ask for these commands and no other, and passes them no argument.
+  message('run', { action: z.enum(['setUpProject', 'calibrate', 'harvest', 'reviewLabels', 'exportReport', 'probeRubrics']) }),
+  message('search', { query: z.string() }),
+  message('loadDetail', { key }),
+  message('goToResult', { key }),
+  message('rejudgeResult', { key, trial: z.boolean() }),
+  message('labelResult', { key, expected: labelSchema }),
+  /** Without a key, the newest run. */
+  message('loadCalibration', { key: key.optional() }),
+  message('loadCase', { target: runCaseSchema }),
+  message('goToCase', { target: runCaseSchema }),
+  message('rejudgeCase', { target: runCaseSchema }),
+  message('changeRunCase', { target: runCaseSchema, change: changeSchema }),
+  message('changeCase', { target: caseRefSchema, change: changeSchema }),
+  message('loadImages', { target: caseRefSchema }),
+  message('openText', { line: z.int().min(1).optional() }),
+  message('undo', {}),
+]);
+/** What a page asks of its host. */
+export type PageMessage = z.infer<typeof pageMessageSchema>;
+
+const sessionSchema = message('session', { trusted: z.boolean(), busy: z.array(key) });
+/** Whether actions are allowed, and the keys of what is being judged. */
+export type Session = Omit<z.infer<typeof sessionSchema>, 'type'>;
+
+export const hostMessageSchema = z.discriminatedUnion('type', [
+  sessionSchema,
+  /** It is sent again to a page that was hidden, which acts on each `serial` once. */
+  message('show', { serial: z.number(), view: viewSchema, key: key.optional() }),
+  message('rows', { rows: z.array(resultRowSchema), removed: z.array(key), complete: z.boolean() }),
+  /** Why files could not be read. */
+  message('problems', { problems: z.array(z.string()) }),
+  message('matches', { query: z.string(), keys: z.array(key) }),
+  message('detail', { key, detail: resultDetailSchema }),
+  message('calibration', {
+    runs: z.array(calibrationViewSchema.pick({ key: true, title: true })),
+    shown: calibrationViewSchema.optional(),
+  }),
+  message('case', { key, detail: caseDetailSchema }),
+  message('dataset', {
+    title: z.string(),
+    /** Their images are blanked, and loaded case by case. */
+    cases: z.array(datasetCaseSchema),
+    problem: z.string().optional(),
+    /** The change was an undo or a redo, so the page turns to the case that it touched. */
+    undone: z.boolean(),
+  }),
+  message('images', { material: z.string(), images: imagesSchema }),
+]);
+/** What a host tells its page. */
+export type HostMessage = z.infer<typeof hostMessageSchema>;
+
+/** A piece of an exported file, which holds the answers that a host would give. */
+export type FileEntry =
+  /** Most of every prompt is the same, so each is written as the places of its paragraphs. */
+  | { kind: 'result'; row: ResultRow; detail: Omit<ResultDetail, 'prompts'>; prompts: number[][] }
+  | { kind: 'paragraphs'; paragraphs: string[] }
+  | { kind: 'calibration'; view: CalibrationView }
+  | { kind: 'case'; key: string; detail: CaseDetail };

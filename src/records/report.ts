@@ -1,0 +1,81 @@
+import * as z from 'zod';
+import { calibrationReportSchema } from './calibration.js';
+import { datasetCaseSchema } from './dataset.js';
+import { errorRecordSchema } from './errors.js';
+import { listOf } from './input.js';
+import { type AssertionResult, assertionResultSchema, inputOf, outcomeSchema } from './result.js';
+import { verdictSchema } from './verdict.js';
+
+export const imagesSchema = z.object({ image: z.string().optional(), referenceImage: z.string().optional() });
+/** An input's images as data URIs. One that cannot be shown is absent. */
+export type Images = z.infer<typeof imagesSchema>;
+
+export const resultRowSchema = z.object({
+  /** Unique across projects. */
+  key: z.string(),
+  /** The test file as it is shown, and the assertion's line in it. */
+  file: z.string(),
+  line: z.number(),
+  ordinal: z.number(),
+  title: z.string(),
+  /** The error, the first unmet requirement, or else the first requirement. */
+  summary: z.string(),
+  outcome: outcomeSchema,
+  score: z.number().optional(),
+  agent: z.boolean(),
+  soft: z.boolean(),
+  negated: z.boolean(),
+  split: z.boolean(),
+  changed: z.boolean(),
+  /** The assertion has been edited since it was judged. */
+  stale: z.boolean(),
+});
+/** What the list needs of a result. The rest is loaded when the row is selected. */
+export type ResultRow = z.infer<typeof resultRowSchema>;
+
+export const resultDetailSchema = z.object({
+  result: assertionResultSchema,
+  images: imagesSchema,
+  prompts: z.array(z.string()),
+});
+export type ResultDetail = z.infer<typeof resultDetailSchema>;
+
+export const calibrationViewSchema = z.object({
+  key: z.string(),
+  /** Its datasets, as they are shown. */
+  title: z.string(),
+  /** Held against the labels as they are now. Its verdicts are left out, and loaded case by case. */
+  report: calibrationReportSchema.optional(),
+  /** Set in place of `report` when a dataset cannot be read. */
+  problem: z.string().optional(),
+});
+/** One recorded calibration run. */
+export type CalibrationView = z.infer<typeof calibrationViewSchema>;
+
+export const caseDetailSchema = z.object({
+  labelled: datasetCaseSchema,
+  images: imagesSchema,
+  verdict: verdictSchema.omit({ input: true }).optional(),
+  error: errorRecordSchema.optional(),
+});
+/** One case of a calibration run, with one judge's answer. */
+export type CaseDetail = z.infer<typeof caseDetailSchema>;
+
+/** A test of whether a result holds every word of a search, in its names, material, checklist or error. */
+export function searchFor(query: string): (result: AssertionResult) => boolean {
+  const words = query
+    .split(/\s+/)
+    .filter((word) => word !== '')
+    .map((word) => new RegExp(word.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'), 'i'));
+  return (result) => {
+    const { userMessage, botResponse, conversation = [], rubric, context, referenceAnswer } = inputOf(result) ?? {};
+    const texts = [
+      ...[result.file, ...result.title, result.variant, result.matcher, result.agent?.name],
+      ...[result.verdict?.judge, result.error?.message, userMessage, botResponse, referenceAnswer],
+      ...conversation.flatMap(({ content, toolCalls = [] }) => [content, ...toolCalls.map(({ name }) => name)]),
+      ...listOf(rubric),
+      ...listOf(context),
+    ];
+    return words.every((word) => texts.some((text) => text !== undefined && word.test(text)));
+  };
+}

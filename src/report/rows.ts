@@ -1,0 +1,47 @@
+import { listOf } from '../records/input.js';
+import type { ResultRow } from '../records/report.js';
+import { type AssertionResult, inputOf } from '../records/result.js';
+
+const longestSummary = 160;
+
+/** Where a result is shown, which the result itself cannot know. */
+export interface RowPlace {
+  key: string;
+  /** The project's folder with a trailing slash, where a report holds several projects; otherwise empty. */
+  folder: string;
+  stale: boolean;
+}
+
+/** A result as a row of the list. */
+export function rowOf(result: AssertionResult, { key, folder, stale }: RowPlace): ResultRow {
+  const { file, sites, verdict, previous, outcome } = result;
+  const votes = verdict?.votes ?? [];
+  const title = result.title.at(-1) ?? result.agent?.name ?? result.matcher;
+  return {
+    key,
+    file: folder + file,
+    line: sites.findLast((site) => site.file === file)?.line ?? 0,
+    ordinal: result.ordinal,
+    title: cut(result.variant === undefined ? title : `${title} [${result.variant}]`),
+    summary: cut(summaryOf(result)),
+    outcome,
+    score: verdict?.score,
+    agent: result.agent !== undefined,
+    soft: result.soft,
+    negated: result.negated,
+    split: votes.some((vote) => vote.pass !== verdict?.pass),
+    changed: previous !== undefined && (previous.outcome !== outcome || previous.score !== verdict?.score),
+    stale,
+  };
+}
+
+function summaryOf(result: AssertionResult): string {
+  if (result.error) return result.error.message;
+  const criteria = result.verdict?.criteria ?? [];
+  const telling = criteria.find(({ met }) => !met) ?? criteria[0];
+  return result.agent?.name ?? telling?.criterion ?? listOf(inputOf(result)?.rubric)[0] ?? '';
+}
+
+function cut(text: string): string {
+  return text.length > longestSummary ? `${text.slice(0, longestSummary)}…` : text;
+}

@@ -1,0 +1,55 @@
+import { findQuote, type TextRange } from '../../src/records/quotes.js';
+import type { Criterion } from '../../src/records/verdict.js';
+
+/** A stretch of the material that a checklist item rests on. */
+export interface Mark extends TextRange {
+  /** The item's place in the checklist, from 0. */
+  item: number;
+  met: boolean;
+}
+
+/** The texts of the material, each under a name for its place on the page. */
+export interface Places {
+  response: string;
+  sources: readonly string[];
+  others: ReadonlyMap<string, string>;
+}
+
+/** Finds where each quote stands, and each grounding statement that the sources do not support. */
+export function marksOf(criteria: readonly Criterion[], places: Places): Map<string, Mark[]> {
+  const marks = new Map<string, Mark[]>();
+  const response: [string, string][] = [['response', places.response]];
+  const sources = places.sources.map((text, index): [string, string] => [`source ${index}`, text]);
+  criteria.forEach(({ criterion, quote, met, noClaim }, item) => {
+    if (noClaim) return;
+    const markFirst = (candidates: [string, string][], words: string): void => {
+      for (const [place, text] of candidates) {
+        const found = findQuote(text, words).map((range) => ({ ...range, item, met }));
+        if (found.length > 0) return void marks.set(place, [...(marks.get(place) ?? []), ...found]);
+      }
+    };
+    const isStatement = sources.length > 0 && findQuote(places.response, criterion).length > 0;
+    if (isStatement) markFirst(response, criterion);
+    if (quote?.found) markFirst(isStatement ? sources : [...response, ...sources, ...places.others], quote.text);
+  });
+  return marks;
+}
+
+/** A run of text over which the same marks hold. */
+export interface Segment {
+  text: string;
+  marks: Mark[];
+  /** The items whose marks end here. */
+  ending: number[];
+}
+
+/** Cuts a text wherever a mark starts or ends, since quotes can overlap. */
+export function segmentsOf(text: string, marks: readonly Mark[]): Segment[] {
+  const cuts = [...new Set([0, text.length, ...marks.flatMap(({ start, end }) => [start, end])])].sort((a, b) => a - b);
+  return cuts.slice(1).map((end, index) => {
+    const start = cuts[index] as number;
+    const over = marks.filter((mark) => mark.start <= start && mark.end >= end);
+    const ending = over.filter((mark) => mark.end === end).map(({ item }) => item);
+    return { text: text.slice(start, end), marks: over, ending };
+  });
+}

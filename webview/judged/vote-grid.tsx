@@ -1,0 +1,71 @@
+import type { ReactNode } from 'react';
+import type { CaseVerdict } from '../../src/records/calibration.js';
+import type { Vote } from '../../src/records/verdict.js';
+import { Icon, MetIcon, OutcomeWord } from '../controls/icon.js';
+import { Notice, Section, Table } from '../controls/layout.js';
+import { shortModel } from '../format.js';
+
+/** Requirement × voter, which shows where a split panel disagrees. */
+export function VoteGrid({ verdict: { votes, criteria, pass } }: { verdict: CaseVerdict }): ReactNode {
+  const manyModels = votes.some(({ model }) => model !== votes[0]?.model);
+  const manySamples = votes.some(({ sample }) => sample > 0);
+  const nameOf = ({ model, sample }: Vote): string =>
+    manyModels ? `${shortModel(model)}${manySamples ? ` #${sample + 1}` : ''}` : `Sample ${sample + 1}`;
+  const agreeing = votes.filter((vote) => vote.pass === pass).length;
+
+  return (
+    <Section title="Votes" aside={`${agreeing}/${votes.length} agreed on ${pass ? 'pass' : 'fail'}`}>
+      <Table label="Votes by requirement" className="vote-grid">
+        <thead>
+          <tr>
+            <th scope="col">Requirement</th>
+            {votes.map((vote, voter) => (
+              <th key={voter} scope="col" title={vote.model}>
+                {nameOf(vote)}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {criteria.map(({ criterion }, item) => {
+            const answers = votes.map((vote) => vote.criteria?.[item]);
+            const split = answers.some((answer) => answer?.met) && answers.some((answer) => answer?.met === false);
+            return (
+              <tr key={item} data-split={split || undefined}>
+                <th scope="row">
+                  {criterion} {split && <span className="tag">split</span>}
+                </th>
+                {answers.map((answer, voter) => (
+                  <td key={voter} title={answer?.why}>
+                    <span className="with-icon">
+                      {answer ? <MetIcon {...answer} /> : <Icon name="warning" tone="error" label="No answer" />}
+                      {answer?.probability?.toFixed(2)}
+                    </span>
+                  </td>
+                ))}
+              </tr>
+            );
+          })}
+        </tbody>
+        <tfoot>
+          <tr>
+            <th scope="row">Vote</th>
+            {votes.map((vote, voter) => (
+              <td key={voter}>
+                <OutcomeWord outcome={vote.error ? 'error' : vote.pass ? 'pass' : 'fail'} />
+              </td>
+            ))}
+          </tr>
+        </tfoot>
+      </Table>
+      {votes.map(
+        (vote, voter) =>
+          vote.error && (
+            <Notice key={voter} tone="error">
+              {nameOf(vote)} could not answer: {vote.error.message}
+            </Notice>
+          ),
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,140 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import type { DatasetCase, Label } from '../../src/records/dataset.js';
+import type { LabelChange } from '../../src/records/messages.js';
+import type { Images } from '../../src/records/report.js';
+import { Toggle } from '../controls/buttons.js';
+import { Icon, OutcomeWord } from '../controls/icon.js';
+import { Meter, Notice, Section } from '../controls/layout.js';
+import { Note, useNote } from '../controls/note.js';
+import { ScrollPane } from '../controls/scroll-pane.js';
+import { Button } from '../controls/toolkit.js';
+import { useKeys } from '../controls/use-keys.js';
+import { post, useHostMessage } from '../host/host.js';
+import { useSession } from '../host/session.js';
+import { Judged } from '../judged/judged.js';
+
+interface LabelledCaseProps {
+  labelled: DatasetCase;
+  blind: boolean;
+  /** The case that was labelled just before. */
+  last: DatasetCase | undefined;
+  onLabel: (label: Label) => void;
+}
+
+/** One case, and the keys that label it. */
+export function LabelledCase({ labelled, blind, last, onLabel }: LabelledCaseProps): ReactNode {
+  const { index, key, name, input, expected, reviewed, requirements = [], judgeReasoning } = labelled;
+  const { trusted } = useSession();
+  const note = useNote();
+  const images = useImages(labelled);
+  const hidden = blind && !reviewed;
+  const change = (change: LabelChange): void => post({ type: 'changeCase', target: { index, material: key }, change });
+  const undo = (): void => post({ type: 'undo' });
+  // Prose is split by the judge, so only a list has items of its own to label.
+  const items = Array.isArray(input.rubric) ? input.rubric : [];
+  const setItem = (item: number, met: boolean | null): void => change({ requirement: { item, met } });
+  const cycle = (item: number) => () => setItem(item, requirements[item] === false ? null : requirements[item] !== true);
+  const itemKeys = Object.fromEntries(items.slice(0, 9).map((_, item) => [item + 1, cycle(item)]));
+  useKeys(trusted ? { p: () => onLabel('pass'), f: () => onLabel('fail'), n: note.open, u: undo, ...itemKeys } : {});
+
+  const itemLabel = (item: number): ReactNode =>
+    item < items.length && (
+      <div className="toggles">
+        {[true, false].map((met) => (
+          <Toggle
+            key={String(met)}
+            label={`Requirement ${item + 1}: ${met ? 'Met' : 'Not met'}`}
+            pressed={requirements[item] === met}
+            onClick={() => trusted && setItem(item, requirements[item] === met ? null : met)}
+          >
+            <Icon name={met ? 'check' : 'close'} />
+            {met ? 'Met' : 'Not met'}
+          </Toggle>
+        ))}
+        {item < 9 && <kbd className="muted" aria-hidden>{item + 1}</kbd>}
+      </div>
+    );
+
+  return (
+    <>
+      <ScrollPane label="Case" subject={`${index} ${key}`}>
+        <header className="subject">
+          <div>
+            <h2>{name}</h2>
+            <p className="crumbs muted">
+              {[labelled.source, labelled.tags.join(', ')].map((text, at) => text && <span key={at}>{text}</span>)}
+            </p>
+          </div>
+        </header>
+        <Standing labelled={labelled} hidden={hidden} />
+        {reviewed && expected === 'pass' && input.minScore === undefined && requirements.includes(false) && (
+          <Notice tone="error">This case is labelled pass, but one of its requirements is labelled not met.</Notice>
+        )}
+        <Note key={`${index} ${key}`} state={note} text={labelled.note} onSave={(note) => change({ note })} />
+        <Judged input={input} images={images} answer={undefined} extra={itemLabel}>
+          {!hidden && judgeReasoning && (
+            <Section title="The judge's reasons">
+              <p className="words muted">{judgeReasoning}</p>
+            </Section>
+          )}
+        </Judged>
+      </ScrollPane>
+      <div className="bar foot actions">
+        {trusted ? (
+          <>
+            <Button primary icon="pass" shortcut="P" onClick={() => onLabel('pass')}>Pass</Button>
+            <Button primary icon="error" shortcut="F" onClick={() => onLabel('fail')}>Fail</Button>
+            <Button shortcut="N" onClick={note.open}>Note</Button>
+            <Button shortcut="U" onClick={undo}>Undo</Button>
+          </>
+        ) : (
+          <p className="muted">Trust this workspace to label.</p>
+        )}
+        <p className="last muted" role="status">
+          {last?.reviewed && `Labelled ${last.expected}${last.judgeSaid ? (last.judgeSaid === last.expected ? ', as the judge did' : `; the judge said ${last.judgeSaid}`) : ''}: ${last.name}`}
+        </p>
+      </div>
+    </>
+  );
+}
+
+function Standing({ labelled: { expected, reviewed, judgeSaid, certainty }, hidden }: { labelled: DatasetCase; hidden: boolean }): ReactNode {
+  if (hidden) {
+    return (
+      <div className="summary">
+        <span className="with-icon muted">
+          <Icon name="eye-closed" />
+          The judge's answer and the drafted label are hidden until you give yours.
+        </span>
+      </div>
+    );
+  }
+  return (
+    <div className="summary">
+      <span className="with-icon">
+        Label <strong><OutcomeWord outcome={expected} /></strong>
+        <span className="tag">{reviewed ? 'reviewed' : 'unreviewed'}</span>
+      </span>
+      {judgeSaid && (
+        <span className="with-icon">
+          Judge said <strong><OutcomeWord outcome={judgeSaid} /></strong>
+        </span>
+      )}
+      {certainty !== undefined && (
+        <span className="with-icon muted" title="How far the verdict was from going the other way">
+          Certainty <Meter value={certainty} /> {certainty.toFixed(2)}
+        </span>
+      )}
+    </div>
+  );
+}
+
+function useImages({ index, key, input }: DatasetCase): Images | undefined {
+  const [loaded, setLoaded] = useState<{ material: string; images: Images }>();
+  const hasImages = input.image !== undefined || input.referenceImage !== undefined;
+  useHostMessage('images', (message) => message.material === key && setLoaded(message));
+  useEffect(() => {
+    if (hasImages) post({ type: 'loadImages', target: { index, material: key } });
+  }, [hasImages, index, key]);
+  return loaded?.material === key ? loaded.images : undefined;
+}

@@ -1,0 +1,158 @@
+import { type ReactNode, useState } from 'react';
+import type { ResultDetail, ResultRow } from '../../src/records/report.js';
+import { type AssertionResult, inputOf } from '../../src/records/result.js';
+import { count } from '../../src/records/wording.js';
+import { LinkButton } from '../controls/buttons.js';
+import { Icon, OutcomeIcon } from '../controls/icon.js';
+import { Facts, Meter, Notice, Section } from '../controls/layout.js';
+import { ScrollPane } from '../controls/scroll-pane.js';
+import { Button } from '../controls/toolkit.js';
+import { costText, dataText, moment, scoreText, shortModel } from '../format.js';
+import { post, readOnly } from '../host/host.js';
+import { useSession } from '../host/session.js';
+import { Judged } from '../judged/judged.js';
+import { VoteGrid } from '../judged/vote-grid.js';
+import { useDetail } from './use-results.js';
+
+const outcomeWords = { pass: 'Passed', fail: 'Failed', error: 'Errored' };
+
+/** Why one assertion did what it did. */
+export function ResultPane({ row: wanted }: { row: ResultRow }): ReactNode {
+  const loaded = useDetail(wanted);
+  if (!loaded) return null;
+  const { row, detail } = loaded;
+  const { result, images } = detail;
+  const { verdict, error } = result;
+  const input = inputOf(result);
+  const place = `${row.file}:${row.line}`;
+
+  return (
+    <ScrollPane label="Result" subject={row.key}>
+      <header className="subject">
+        <div>
+          <h2>{row.title}</h2>
+          <p className="crumbs muted">
+            {row.line > 0 && <span>{readOnly ? place : <LinkButton label={place} onClick={() => post({ type: 'goToResult', key: row.key })} />}</span>}
+            {result.title.length > 1 && <span>{result.title.slice(0, -1).join(' › ')}</span>}
+            <span>
+              {result.negated && 'not.'}
+              {result.matcher}
+            </span>
+          </p>
+        </div>
+        {!readOnly && input && <Actions row={row} result={result} />}
+      </header>
+      <Summary row={row} result={result} />
+      {row.stale && <Notice>This assertion was edited after it was judged. Re-judge it, or run the test again.</Notice>}
+      {error && (
+        <Notice tone="error">
+          <p className="words">{error.message}</p>
+          <p className="muted">{error.code} · An error is neither a pass nor a fail, and is never cached.</p>
+        </Notice>
+      )}
+      {result.negated && verdict && (
+        <Notice>
+          The judge {verdict.pass ? 'passed' : 'failed'} the response. Under <code>.not</code>, that{' '}
+          {verdict.pass ? 'fails' : 'passes'} the assertion.
+        </Notice>
+      )}
+      {input && <Judged key={`judged ${row.key}`} input={input} images={images} answer={verdict} />}
+      {verdict && verdict.votes.length > 1 && <VoteGrid verdict={verdict} />}
+      <Details key={row.key} detail={detail} />
+    </ScrollPane>
+  );
+}
+
+function Actions({ row: { key }, result: { verdict } }: { row: ResultRow; result: AssertionResult }): ReactNode {
+  const { trusted, busy } = useSession();
+  const judging = busy.includes(key);
+  const [said, other] = verdict?.pass ? (['pass', 'fail'] as const) : (['fail', 'pass'] as const);
+  const label = (expected: 'pass' | 'fail') => () => post({ type: 'labelResult', key, expected });
+  if (!trusted) return <p className="muted">Trust this workspace to re-judge and label.</p>;
+  return (
+    <div className="actions">
+      <Button primary icon="refresh" disabled={judging} onClick={() => post({ type: 'rejudgeResult', key, trial: false })}>
+        {judging ? 'Judging…' : 'Re-judge'}
+      </Button>
+      <Button disabled={judging} title="Try another model, samples or a jury. The test's verdict stays." onClick={() => post({ type: 'rejudgeResult', key, trial: true })}>
+        Re-judge with…
+      </Button>
+      {verdict && (
+        <>
+          <Button icon="thumbsup" title={`Save to a dataset, labelled ${said}`} onClick={label(said)}>
+            Judge Is Right
+          </Button>
+          <Button icon="thumbsdown" title={`Save to a dataset, labelled ${other}`} onClick={label(other)}>
+            Judge Is Wrong
+          </Button>
+        </>
+      )}
+    </div>
+  );
+}
+
+function Summary({ row, result }: { row: ResultRow; result: AssertionResult }): ReactNode {
+  const { verdict, previous, outcome } = result;
+  const onScale = (score: number): string => scoreText(score, row.agent);
+  const needed = verdict?.input.minScore;
+  return (
+    <div className="summary">
+      <strong className="with-icon">
+        {row.stale ? <Icon name="history" tone="muted" /> : <OutcomeIcon outcome={outcome} />}
+        {row.stale ? `Stale (${outcomeWords[outcome].toLowerCase()})` : outcomeWords[outcome]}
+        {result.soft && <span className="tag">soft</span>}
+      </strong>
+      {verdict && (
+        <span className="with-icon">
+          Score {onScale(verdict.score)}
+          <Meter value={verdict.score / 100} line={(needed ?? 100) / 100} tone={verdict.pass ? 'pass' : 'fail'} />
+          <span className="muted">{needed === undefined ? 'all must be met' : `needs ${onScale(needed)}`}</span>
+        </span>
+      )}
+      {row.changed && previous && (
+        <span className="with-icon">
+          <Icon name="arrow-swap" />
+          {outcomeWords[previous.outcome]} before
+          {previous.score !== undefined && `, with ${onScale(previous.score)}`}
+        </span>
+      )}
+      {verdict && (
+        <span className="with-icon muted" title={verdict.judge}>
+          <Icon name="law" />
+          {shortModel(verdict.judge)}
+        </span>
+      )}
+    </div>
+  );
+}
+
+function Details({ detail: { result, prompts } }: { detail: ResultDetail }): ReactNode {
+  const [open, setOpen] = useState(false);
+  const { verdict, agent } = result;
+  const gradings = [...new Set(verdict?.votes.flatMap(({ grading }) => grading ?? []))];
+  const structured = verdict?.votes.find((vote) => vote.pass === verdict.pass)?.result;
+  return (
+    <Section title="Details">
+      <Facts
+        rows={[
+          ['Check', agent?.name],
+          ['Context', agent && `messages: ${agent.context.messages} · tools: ${agent.context.tools}`],
+          ['Result', structured !== undefined && <code className="words">{dataText(structured)}</code>],
+          ['Judge', verdict && [verdict.judge, agent?.appJudge && "the app's own model", gradings.length > 0 && `${gradings.join(' and ')} grading`].filter(Boolean).join(' · ')],
+          ['Cost', verdict && (verdict.cost.calls === 0 && verdict.votes.length > 0 ? 'Replayed from the cache, with no call' : costText(verdict.cost))],
+          ['Ran', [moment(result.at), result.runner, result.variant].filter(Boolean).join(' · ')],
+          ['Re-judged', result.rejudgedAt !== undefined && moment(result.rejudgedAt)],
+        ]}
+      />
+      {prompts.length > 0 && (
+        <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+          <summary>
+            <Icon name={open ? 'chevron-down' : 'chevron-right'} />
+            Exact prompt <span className="muted">{count(prompts.length, 'call')}{verdict && verdict.votes.length > 1 && ' of the first vote'}</span>
+          </summary>
+          {open && prompts.map((prompt, index) => <pre key={index} className="words card">{prompt}</pre>)}
+        </details>
+      )}
+    </Section>
+  );
+}
