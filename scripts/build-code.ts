@@ -1,6 +1,7 @@
 import { chmod, readdir, rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
 import { writeDatasetSchema } from './build-dataset-schema.js';
+import { buildWebview } from './build-webview.js';
 import { writeThirdPartyLicenses } from './third-party-licenses.js';
 
 const entryPoints = {
@@ -56,4 +57,4 @@ await writeFile('dist/cjs/package.json', '{ "type": "commonjs" }\n');
 await chmod('dist/esm/cli.js', 0o755);
 
 await writeDatasetSchema();
-await writeThirdPartyLicenses([library.metafile]);
+await writeThirdPartyLicenses([library.metafile, await buildWebview()]);

@@ -7,6 +7,7 @@ import { registerCalibrateCommand } from './calibrate/command.js';
 import { registerDoctorCommand } from './doctor.js';
 import { registerInitCommand } from './init/command.js';
 import { registerProbeCommand } from './probe/command.js';
+import { registerReportCommand } from './report.js';
 import { printError } from './terminal.js';
 
 // Each command's file only declares its flags, and imports what does the work once it is run.
@@ -18,6 +19,7 @@ const program = new Command('judge-lens')
 registerInitCommand(program);
 registerCalibrateCommand(program);
 registerProbeCommand(program);
+registerReportCommand(program);
 registerDoctorCommand(program);
 registerCacheCommand(program);
 

@@ -1,8 +1,9 @@
 import { join, relative, resolve } from 'node:path';
+import { verdictsOf } from '../engine/cached-verdicts.js';
 import { type Project, projectAt } from '../project/project.js';
 import type { AssertionResult } from '../records/result.js';
 import { count } from '../records/wording.js';
-import { resultsFromCache } from '../report/cached-results.js';
+import { resultOfCached } from '../report/cached-result.js';
 import { defaultReportFile, writeReportFile } from '../report/report-file.js';
 import { readCacheFile } from '../store/cache.js';
 import { folders, listFolder } from '../store/judge-folder.js';
@@ -32,5 +33,5 @@ async function resultsOf(project: Project): Promise<AssertionResult[]> {
   const votes = listFolder(project.root, folders.cache)
     .map((name) => readCacheFile(project.root, name))
     .filter((entry) => entry?.kind === 'vote');
-  return votes.length > 0 ? resultsFromCache(votes, await project.policy()) : [];
+  return votes.length > 0 ? verdictsOf(votes, await project.policy()).map(resultOfCached) : [];
 }

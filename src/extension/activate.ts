@@ -3,6 +3,7 @@ import { openProject } from '../project/project.js';
 import { Actions, assertTrusted } from './actions/actions.js';
 import { editDataset } from './datasets/edit-dataset.js';
 import { StoredKeys } from './models/stored-keys.js';
+import { registerPanels } from './panels/register-panels.js';
 import type { Services } from './services.js';
 import { WorkspaceResults } from './workspace/workspace-results.js';
 
@@ -30,5 +31,6 @@ export function activate(context: vscode.ExtensionContext): void {
     goTo: (result) => run('goTo', { results: [result] }),
     editDataset,
   };
+  registerPanels(services);
   services.actions.command('showLog', () => log.show());
 }

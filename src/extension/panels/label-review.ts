@@ -15,10 +15,15 @@ export const labelReviewViewType = 'judgeLens.labelReview';
 const settleMs = 30;
 
 /** The host of "Review Labels". The document is the only state: every label is an edit of its text. */
-export function serveLabelReview(services: Services, document: vscode.TextDocument, panel: vscode.WebviewPanel): Promise<void> {
+export function serveLabelReview(
+  services: Services,
+  document: vscode.TextDocument,
+  panel: vscode.WebviewPanel,
+): Promise<void> {
   const send = senderTo(panel);
   const root = rootOf(document.uri);
-  const sendSession = (): Promise<void> => send({ type: 'session', trusted: vscode.workspace.isTrusted, busy: [] });
+  const sendSession = (): Promise<void> =>
+    send({ type: 'session', trusted: vscode.workspace.isTrusted, busy: [] });
   let undone = false;
   let timer: NodeJS.Timeout | undefined;
   const sendDataset = (): Promise<void> => {
@@ -37,7 +42,7 @@ export function serveLabelReview(services: Services, document: vscode.TextDocume
   const handlers: Handlers = {
     ready: () => Promise.all([sendSession(), sendDataset()]),
     changeCase: ({ target, change }) => inTurn(() => editCase(services, document, target, change)),
-    undo: () => inTurn(() => panel.active && undo(document)),
+    undo: () => inTurn(() => (panel.active ? undo(document) : undefined)),
     loadImages: ({ target }) => {
       const images = imagesOf(caseIn(datasetIn(document), target).input, root, dirname(document.fileName));
       return send({ type: 'images', material: target.material, images });
