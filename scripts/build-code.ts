@@ -34,6 +34,8 @@ const library = await build({
   minifySyntax: true,
   lineLimit: 160,
   metafile: true,
+  // write-file-atomic hashes it into its temporary names, and ES modules have none.
+  define: { __filename: 'import.meta.url' },
   banner: {
     js: "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);",
   },

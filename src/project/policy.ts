@@ -21,6 +21,11 @@ export async function loadPolicy(root: string): Promise<Policy> {
   const file = configFiles.find((candidate) => existsSync(join(root, candidate)));
   if (!file) return { providers: [] };
   const path = join(root, file);
+  // jiti's Babel replaces these, which turns off a test runner's source maps.
+  const { prepareStackTrace, stackTraceLimit } = Error as {
+    prepareStackTrace?: unknown;
+    stackTraceLimit: number;
+  };
   const { createJiti } = await import('jiti/static');
   const requireTypeScript = createJiti(path, { moduleCache: false, interopDefault: false });
   let config: JudgeConfig = {};
@@ -33,6 +38,8 @@ export async function loadPolicy(root: string): Promise<Policy> {
     return { ...config, file, providers };
   } catch (cause) {
     throw new JudgeError('INVALID_CONFIG', `${path}: ${messageOf(cause)}`, { cause });
+  } finally {
+    Object.assign(Error, { prepareStackTrace, stackTraceLimit });
   }
 }
 

@@ -18,6 +18,7 @@ export interface PromptMessage {
 
 /** What the engine asks of a model. */
 export interface Prompt {
+  /** Holds no user's text, and nor do worked examples, so a backend may keep its state for them anywhere. */
   system: string;
   messages: PromptMessage[];
   /** The reply should be constrained to this where the backend can. The prompt describes it too. */
