@@ -1,5 +1,7 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { execFile } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { getLlama } from 'node-llama-cpp';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import * as z from 'zod';
@@ -15,7 +17,7 @@ const project = createProject({ '.env': `JUDGE_MODELS_DIR=models\nJUDGE_MODEL=em
 const provider = createEmbeddedProvider(openProject(project.root));
 const prefixFolder = join(project.root, 'models/.prefixes');
 
-beforeAll(() => installBuild(project.root, ['node-llama-cpp']));
+beforeAll(() => installBuild(project.root, ['node-llama-cpp', 'jest']));
 afterAll(project.remove);
 
 const turn = (role, text, endsSharedPrefix = false) => ({
@@ -172,4 +174,52 @@ describe('fixed openings', () => {
     expect(again.usage?.cachedInputTokens).toBeLessThan(30);
     expect(again.firstToken?.[0]?.probability).toBeCloseTo(first.firstToken![0]!.probability, 2);
   });
+});
+
+describe('the built package', () => {
+  const judging = `judgeResponse({ botResponse: 'We open at nine.', rubric: ['Gives the opening time'] })`;
+  const printing = `.then((verdict) => console.log(JSON.stringify([verdict.cost.calls, verdict.criteria[0].probability])))`;
+  const node = (args, env = {}) =>
+    promisify(execFile)(process.execPath, args, {
+      cwd: project.root,
+      env: { ...process.env, JUDGE_CACHE: 'off', PATH: '', ...env },
+    });
+
+  test("judges from Jest's sandbox", async () => {
+    project.write(
+      'judge.test.cjs',
+      `const { judgeResponse } = require('judge-lens');
+      test('judges', async () => expect((await ${judging}).criteria[0].probability).toBeGreaterThan(0), 300000);`,
+    );
+    const { stderr } = await node(['node_modules/jest/bin/jest.js', '--testRegex', 'judge.test.cjs$'], {
+      TMPDIR: scratchFolder('jest'),
+    });
+    expect(stderr).toMatch(/Tests: +1 passed/);
+  });
+
+  test('gives ESM and CommonJS workers one model process, with no node on PATH, which ends soon after them', async () => {
+    const TMPDIR = scratchFolder('workers');
+    const [esm, cjs] = await Promise.all([
+      node(
+        ['--input-type=module', '-e', `import { judgeResponse } from 'judge-lens'; ${judging}${printing}`],
+        { TMPDIR },
+      ),
+      node(['-e', `require('judge-lens').${judging}${printing}`], { TMPDIR }),
+    ]);
+    expect(JSON.parse(esm.stdout)).toEqual([1, expect.closeTo(JSON.parse(cjs.stdout)[1], 1)]);
+    const sockets = readdirSync(TMPDIR, { recursive: true, withFileTypes: true }).filter((entry) =>
+      entry.isSocket(),
+    );
+    expect(sockets).toHaveLength(1);
+    await vi.waitFor(
+      () => expect(existsSync(join(sockets[0]!.parentPath, sockets[0]!.name))).toBe(false),
+      60_000,
+    );
+  });
+
+  /** With a temporary folder of their own, workers start a model process instead of joining this file's. */
+  function scratchFolder(name) {
+    mkdirSync(join(project.root, name));
+    return join(project.root, name);
+  }
 });

@@ -1,5 +1,6 @@
 import type { GbnfJsonObjectSchema, LlamaContextSequence, Token } from 'node-llama-cpp';
 import type { Prompt, ProviderReply } from '../../../records/provider.js';
+import { tryParseJson } from '../../try-parse-json.js';
 import { grammarSchema } from './grammar-schema.js';
 import type { LoadedModel } from './load-model.js';
 
@@ -71,17 +72,13 @@ async function sample(
     signal.throwIfAborted();
     written.push(token);
     // The grammar asks for endless line breaks after the value, so the value's end is the reply's.
-    if (grammar && /[}\]\n]/.test(model.detokenize([token])) && isJson(model.detokenize(written))) break;
+    if (
+      grammar &&
+      /[}\]\n]/.test(model.detokenize([token])) &&
+      tryParseJson(model.detokenize(written)) !== undefined
+    )
+      break;
     if (written.length >= room) return reply('length');
   }
   return reply('end');
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -44,7 +44,7 @@ export function grammarSchema(schema: JsonSchema): JsonSchema {
       ? false
       : isSchema(additionalProperties)
         ? grammarSchema(additionalProperties)
-        : (additionalProperties ?? true),
+        : (additionalProperties ?? (type === 'object' || undefined)),
     format: ['date', 'time', 'date-time'].includes(format as string) ? format : undefined,
   };
 }

@@ -8,7 +8,7 @@ import type { LoadedModel } from './load-model.js';
 const smallestContext = 2048;
 const shortestSavedPrefix = 64;
 /** Cancellation is noticed between batches. */
-const batchSize = { cpu: 128, gpu: 512 };
+const batchSize = { cpu: 256, gpu: 512 };
 
 /** A loaded model and what it has read so far. It answers one prompt at a time. */
 export class ModelSession {
