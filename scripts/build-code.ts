@@ -6,6 +6,7 @@ import { writeThirdPartyLicenses } from './third-party-licenses.js';
 
 const entryPoints = {
   index: 'src/index.ts',
+  agent: 'src/agent/index.ts',
   playwright: 'src/matchers/playwright.ts',
   vitest: 'src/matchers/vitest.ts',
   jest: 'src/matchers/jest.ts',

@@ -1,0 +1,137 @@
+import { captureStack, pointAt } from '../matchers/call-sites.js';
+import { type JudgeError, messageOf, toErrorRecord } from '../records/errors.js';
+import { callback, misuse, parseGiven } from './arguments.js';
+import { builtInMethods } from './built-in-checks.js';
+import type { EvalDriver, JudgeCheckHandle, JudgeChecks, ToolOrder } from './driver-types.js';
+import { JudgeCheck, type Setting } from './judge-check.js';
+import type { JudgeMethod } from './judge-question.js';
+import { type CheckReport, sourceOf } from './report.js';
+import type { AgentTurn } from './session.js';
+import { callsOf } from './thread.js';
+import { completionProblem, countProblem, type Matches, matchCalls, orderProblem } from './tool-checks.js';
+
+type Problem = string | undefined;
+
+/** The checks that a driver has registered. */
+export class Checks {
+  readonly deterministic: Promise<CheckReport>[] = [];
+  readonly judged: JudgeCheck[] = [];
+  /** The errors of calls that came after the driver had ended. */
+  readonly late: JudgeError[] = [];
+  private readonly setting: Setting;
+  private isClosed = false;
+
+  constructor(setting: Setting) {
+    this.setting = setting;
+  }
+
+  close(): void {
+    this.isClosed = true;
+  }
+
+  /** It throws as well as noting the error, since the report may be out already. */
+  assertOpen(method: string, name?: unknown): void {
+    if (!this.isClosed) return;
+    const call = `t.${method}${typeof name === 'string' ? ` "${name}"` : ''}`;
+    const error = misuse(
+      `${call} was called after the eval's run function had ended. Await everything in run that leads to it.`,
+    );
+    this.late.push(pointAt(error, captureStack()));
+    throw error;
+  }
+
+  /** `findProblem` starts at once. What it throws is a mistake in the eval, and what it returns one of the agent's. */
+  addDeterministic(method: string, name: string, findProblem: () => Problem | Promise<Problem>): void {
+    this.assertOpen(method, name);
+    const known = { method, name, source: sourceOf(captureStack(), this.setting.test.project.root) };
+    const finding = new Promise<Problem>((resolve) => resolve(findProblem()));
+    this.deterministic.push(
+      finding.then(
+        (problem) => ({
+          ...known,
+          outcome: problem === undefined ? 'pass' : 'fail',
+          explanation: problem ?? '',
+        }),
+        (error: unknown) => ({
+          ...known,
+          outcome: 'error',
+          explanation: messageOf(error),
+          error: toErrorRecord(error),
+        }),
+      ),
+    );
+  }
+
+  addJudged(method: JudgeMethod, args: unknown[]): JudgeCheckHandle {
+    this.assertOpen(`judge.${method}`, args[0]);
+    const check = new JudgeCheck(this.setting, method, args);
+    this.judged.push(check);
+    const handle: JudgeCheckHandle = {
+      soft: () => {
+        this.assertOpen(`judge.${method}(…).soft`);
+        check.kind.soft = true;
+        return handle;
+      },
+    };
+    return handle;
+  }
+}
+
+async function problemOf(check: (turn: AgentTurn) => unknown, turn: AgentTurn): Promise<Problem> {
+  try {
+    // `(turn) => turn.text.includes(…)` is an easy slip, and must not pass everything.
+    return (await check(turn)) === false ? 'The check returned false.' : undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+/** The `t` that registers its checks in `checks`. */
+export function driverOf({ session }: Setting, checks: Checks): EvalDriver {
+  const turnOf = (method: string, take: () => Promise<AgentTurn>): Promise<AgentTurn> => {
+    checks.assertOpen(method);
+    return take();
+  };
+  const labelOf = (name: unknown): string => (typeof name === 'string' ? name : '');
+
+  return {
+    send: (text) => turnOf('send', () => session.send(text)),
+    approve: () => turnOf('approve', () => session.decide(true)),
+    deny: (reason) => turnOf('deny', () => session.decide(false, reason)),
+    completed: () =>
+      checks.addDeterministic('completed', '', () => completionProblem(session.turnsToCheck().current)),
+    calledTool(name, options) {
+      let matches: Matches | undefined;
+      checks.addDeterministic('calledTool', labelOf(name), () =>
+        countProblem((matches = matchCalls('calledTool', session.turnsToCheck().turns, name, options))),
+      );
+      const ordering = (side: keyof ToolOrder) => (other: string) => {
+        const found = matches;
+        // With no matches, the check above has already errored.
+        if (found)
+          checks.addDeterministic('calledTool', `${name} ${side} ${other}`, () =>
+            orderProblem(found, side, other),
+          );
+        return order;
+      };
+      const order: ToolOrder = { after: ordering('after'), before: ordering('before') };
+      return order;
+    },
+    didNotCallTool: (name, options) =>
+      checks.addDeterministic('didNotCallTool', labelOf(name), () =>
+        countProblem(matchCalls('didNotCallTool', session.turnsToCheck().turns, name, options)),
+      ),
+    check: (...args: unknown[]) =>
+      checks.addDeterministic('check', labelOf(args[0]), () => {
+        const check = parseGiven(callback, args.at(-1), 't.check') as (turn: AgentTurn) => unknown;
+        const { current } = session.turnsToCheck();
+        return problemOf(check, { text: current.answer ?? '', toolCalls: structuredClone(callsOf(current)) });
+      }),
+    judge: Object.fromEntries(
+      [...builtInMethods, 'check' as const].map((method) => [
+        method,
+        (...args: unknown[]) => checks.addJudged(method, args),
+      ]),
+    ) as Record<keyof JudgeChecks, (...args: unknown[]) => JudgeCheckHandle>,
+  };
+}

@@ -1,0 +1,86 @@
+import { randomUUID } from 'node:crypto';
+import type { JudgeInput } from '../records/input.js';
+import type { JudgeProvider } from '../records/provider.js';
+import { digest } from '../store/digest.js';
+import { filled, misuse, parseGiven } from './arguments.js';
+import { addressOf, type AppLanguageModel, askLanguageModel, specifications } from './language-model.js';
+
+/** One of Judge Lens's own models, from `judgeModel`. */
+export interface ConfiguredJudge {
+  readonly kind: 'judge-lens';
+  readonly id: string | undefined;
+}
+
+/** Who judges: the app's own `LanguageModel`, or `judgeModel(id)`. */
+export type Judge = AppLanguageModel | ConfiguredJudge;
+
+/**
+ * A judge from a model id such as `local/qwen3.5:4b`, with the project's keys, grading and cut.
+ * Without an id it is the judge that the matchers would use.
+ */
+export function judgeModel(id?: string): ConfiguredJudge {
+  return { kind: 'judge-lens', id: parseGiven(filled.optional(), id, 'judgeModel') };
+}
+
+interface Seat {
+  id: string | undefined;
+  provider?: JudgeProvider;
+}
+
+/** The judges of one check, as the engine takes them. */
+export interface Panel {
+  voters: Pick<JudgeInput, 'model' | 'jury'>;
+  providers: Map<string, JudgeProvider>;
+}
+
+/** Calls through one provider share one queue, so each model is wrapped once. */
+const wrapped = new WeakMap<AppLanguageModel, Seat>();
+let unnamedMocks = 0;
+
+function wrap(model: AppLanguageModel): Seat {
+  // Every mock from ai/test has this name unless it is given another, so one's votes must not replay for the next.
+  const isUnnamed = model.provider === 'mock-provider' && model.modelId === 'mock-model-id';
+  // Our own prefixes end with a slash.
+  const id = `ai-sdk:${model.provider}:${model.modelId}${isUnnamed ? `#${++unnamedMocks}` : ''}`;
+  const { settings } = model as { settings?: unknown };
+  const build = isUnnamed ? randomUUID() : digest(JSON.stringify([addressOf(model), settings]));
+  return {
+    id,
+    provider: {
+      complete: (request) => askLanguageModel(model, request),
+      describe: () => Promise.resolve({ build }),
+    },
+  };
+}
+
+function seatOf(given: unknown, field: string): Seat {
+  if (typeof given === 'string') {
+    throw misuse(
+      `${field} is a string, and strings are not resolved. Pass an AI SDK LanguageModel from your provider, or judgeModel('<id>') from judge-lens/agent.`,
+    );
+  }
+  if ((given as Partial<ConfiguredJudge> | null)?.kind === 'judge-lens') return given as ConfiguredJudge;
+  const model = given as AppLanguageModel | undefined;
+  if (typeof model?.doGenerate !== 'function' || !specifications.includes(model.specificationVersion)) {
+    throw misuse(
+      `${field} must be an AI SDK LanguageModel from ai 6 or 7, or judgeModel('<id>'). The agent's own model is never used in its place.`,
+    );
+  }
+  const seat = wrapped.get(model) ?? wrap(model);
+  wrapped.set(model, seat);
+  return seat;
+}
+
+/** Seats a check's `jury`, or else the eval's `judge`. */
+export function panelOf(judge: unknown, jury?: readonly unknown[]): Panel {
+  const seats = jury?.map((juror, index) => seatOf(juror, `jury[${index}]`)) ?? [seatOf(judge, 'judge')];
+  const providers = new Map(seats.flatMap(({ id, provider }) => (id && provider ? [[id, provider]] : [])));
+  if (!jury) return { voters: { model: seats[0]?.id }, providers };
+  const ids = seats.flatMap(({ id }) => id ?? []);
+  if (new Set(ids).size < seats.length) {
+    throw misuse(
+      'Each judge in a jury needs an id of its own. Use samples for more votes from one model, and wrapLanguageModel({ model, middleware, modelId }) to name a variant.',
+    );
+  }
+  return { voters: { jury: ids }, providers };
+}

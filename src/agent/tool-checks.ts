@@ -1,0 +1,112 @@
+import { isDeepStrictEqual } from 'node:util';
+import * as z from 'zod';
+import { filled, misuse, parseGiven } from './arguments.js';
+import { startOf } from './context.js';
+import { type AgentToolCall, asJson } from './messages.js';
+import { callsOf, type ThreadTurn } from './thread.js';
+
+/** Which calls of a tool count. */
+export interface ToolFilter {
+  /** The whole input, or a function that returns true for the right one. */
+  input?: unknown;
+  /** By default every call counts, failed and pending ones too. */
+  status?: AgentToolCall['status'];
+  /** By default `current`. Seeded history never counts. */
+  turns?: 'current' | { last: number } | 'all';
+}
+
+const filterSchema = z.strictObject({
+  input: z.unknown().optional(),
+  status: z.enum(['done', 'failed', 'pending']).optional(),
+  turns: z.union([z.enum(['current', 'all']), z.strictObject({ last: z.int().min(1) })]).default('current'),
+});
+const countedSchema = filterSchema.extend({ times: z.int().min(0).optional() });
+
+const longestInput = 200;
+const mostCallsListed = 20;
+
+/** The calls in reach of a check, and where those that it asks about stand among them. */
+export interface Matches {
+  calls: AgentToolCall[];
+  places: number[];
+  times?: number;
+}
+
+export function matchCalls(
+  method: 'calledTool' | 'didNotCallTool',
+  turns: ThreadTurn[],
+  name: unknown,
+  options: unknown = {},
+): Matches {
+  parseGiven(filled, name, `t.${method}`);
+  const filter: z.infer<typeof countedSchema> = parseGiven(
+    method === 'calledTool' ? countedSchema : filterSchema,
+    options,
+    `t.${method}`,
+  );
+  const calls = structuredClone(turns.slice(startOf(filter.turns, turns.length)).flatMap(callsOf));
+  const places = calls.flatMap((call, place) =>
+    call.name === name && (filter.status ?? call.status) === call.status && fits(call.input, filter.input)
+      ? place
+      : [],
+  );
+  return { calls, places, times: method === 'calledTool' ? filter.times : 0 };
+}
+
+function fits(input: unknown, wanted: unknown): boolean {
+  if (wanted === undefined) return true;
+  if (typeof wanted === 'function') {
+    const answer = (wanted as (input: unknown) => unknown)(input);
+    if (typeof answer !== 'boolean') throw misuse('An input function must return true or false, at once.');
+    return answer;
+  }
+  // A pattern or a runner's matcher would equal nothing, and so pass every didNotCallTool.
+  JSON.stringify(wanted, (_key, value: unknown) => {
+    const isPattern = Object.prototype.toString.call(value) === '[object RegExp]';
+    if (
+      isPattern ||
+      typeof value === 'function' ||
+      (value as { asymmetricMatch?: unknown } | null)?.asymmetricMatch
+    ) {
+      throw misuse('input is compared exactly. For a looser match, pass a function of the whole input.');
+    }
+    return value;
+  });
+  return isDeepStrictEqual(asJson(input), asJson(wanted));
+}
+
+function listed(calls: AgentToolCall[]): string {
+  if (calls.length === 0) return 'No tool was called.';
+  const shown = calls.slice(0, mostCallsListed).map(({ name, input, status }) => {
+    const json = JSON.stringify(input) ?? '';
+    const brief = json.length > longestInput ? `${json.slice(0, longestInput)}…` : json;
+    return `${name}(${brief})${status === 'done' ? '' : ` [${status}]`}`;
+  });
+  return `Calls: ${shown.join(', ')}${calls.length > shown.length ? ', …' : '.'}`;
+}
+
+/** Each of these gives what is wrong, or nothing. */
+export function countProblem({ calls, places, times }: Matches): string | undefined {
+  if (times === undefined ? places.length > 0 : places.length === times) return undefined;
+  return `Expected ${times ?? 'at least 1'} matching call${(times ?? 1) === 1 ? '' : 's'}, and found ${places.length}. ${listed(calls)}`;
+}
+
+/** Compares the first matching call with the first other call of `other`. Both must exist. */
+export function orderProblem(
+  { calls, places }: Matches,
+  side: 'after' | 'before',
+  other: unknown,
+): string | undefined {
+  const name = parseGiven(filled, other, side);
+  const [first] = places;
+  const place = calls.findIndex((call, index) => call.name === name && index !== first);
+  if (first !== undefined && place >= 0 && first > place === (side === 'after')) return undefined;
+  return `Expected the first matching call ${side} a call of ${name}. ${listed(calls)}`;
+}
+
+export function completionProblem(turn: ThreadTurn): string | undefined {
+  const pending = callsOf(turn).filter(({ status }) => status === 'pending');
+  if (pending.length > 0) return `The turn waits on ${pending.map(({ name }) => name).join(', ')}.`;
+  if (turn.unfinished) return `The agent stopped early: ${turn.unfinished}.`;
+  return turn.answer?.trim() ? undefined : 'The answer is empty.';
+}
