@@ -89,9 +89,17 @@ test('earlier turns are never dropped to make room', async () => {
   expect((await errorOf(model.ask(promptOf('', { messages })))).code).toBe('CONTEXT_EXCEEDED');
 });
 
-test("material longer than Ollama's default context is read whole", async () => {
-  const model = await openModel(native().project, `local/${ollama.model}`);
-  expect((await model.ask(promptOf(timetable(380)))).usage!.inputTokens).toBeGreaterThan(4096);
+test('material past the context size that Ollama would pick is read whole natively, and an error through /v1', async () => {
+  await rebuild('cramped', { parameters: { num_ctx: 256 } });
+  // This model's tokenizer gives each digit a token.
+  const digits = promptOf('1234567890'.repeat(40));
+  const throughV1 = await openModel(gateway().project, 'cramped');
+  expect(await errorOf(throughV1.ask(digits))).toMatchObject({
+    code: 'CONTEXT_EXCEEDED',
+    message: expect.stringMatching(/256 tokens.*Use local\/cramped/),
+  });
+  const natively = await openModel(native().project, 'local/cramped');
+  expect((await natively.ask(digits)).usage!.inputTokens).toBeGreaterThan(400);
 });
 
 test('a model that is not pulled gives the command that pulls it', async () => {
@@ -109,13 +117,8 @@ test('an image for a text model is an error, natively and through /v1', async ()
   );
 });
 
-test('/v1 as a gateway gives probabilities, and its silent overflow is an error', async () => {
-  const { ask } = gateway();
-  expect((await ask({}, { grading: 'direct' })).criteria[0].probability).toBeGreaterThan(0);
-  expect(await errorOf(ask({ botResponse: fortyKilobytes }, { grading: 'direct' }))).toMatchObject({
-    code: 'CONTEXT_EXCEEDED',
-    message: expect.stringContaining(`Use local/${ollama.model}`),
-  });
+test('/v1 as a gateway gives probabilities', async () => {
+  expect((await gateway().ask({}, { grading: 'direct' })).criteria[0].probability).toBeGreaterThan(0);
 });
 
 test('a re-pulled model is a miss', async () => {
