@@ -1,21 +1,18 @@
 import type * as vscode from 'vscode';
 import type { Project } from '../project/project.js';
+import type { TextEdit } from '../records/dataset.js';
 import type { Actions } from './actions/actions.js';
+import type { LiveVerdicts } from './verdicts/live-verdicts.js';
 import type { ResultRef } from './workspace/project-results.js';
 import type { WorkspaceResults } from './workspace/workspace-results.js';
-
-/** A replacement in a dataset's text, in the shape that `jsonc-parser` gives. */
-export interface TextEdit {
-  offset: number;
-  length: number;
-  content: string;
-}
 
 /** What every feature is given. */
 export interface Services {
   context: vscode.ExtensionContext;
   log: vscode.LogOutputChannel;
   results: WorkspaceResults;
+  /** The same results, with where each stands now and whether it is stale. */
+  verdicts: LiveVerdicts;
   /** Registers commands, and runs work with cancellable progress and reported errors. */
   actions: Actions;
   /** Opens a folder's project afresh, with the stored keys. It throws in an untrusted workspace. */

@@ -53,7 +53,7 @@ export class Editor {
   }
 
   lens(text: string | RegExp) {
-    return this.page.locator('.codelens-decoration:visible a', { hasText: text });
+    return this.page.locator('.codelens-decoration:visible > *', { hasText: text });
   }
 
   notice(text: string | RegExp) {

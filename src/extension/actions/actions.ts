@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { JudgeError, type JudgeErrorCode, messageOf } from '../../records/errors.js';
-import { plainText } from './plain-text.js';
+import { inertText } from './inert-text.js';
 
 const selectModel = { title: 'Select Model', command: 'judgeLens.selectModel' };
 const setApiKey = { title: 'Set API Key', command: 'judgeLens.setApiKey' };
@@ -56,7 +56,7 @@ export class Actions {
   ): Promise<Value> {
     this.log.info(title);
     return vscode.window.withProgress(
-      { title: plainText(title), location: vscode.ProgressLocation.Notification, cancellable: true },
+      { title: inertText(title), location: vscode.ProgressLocation.Notification, cancellable: true },
       (progress, token) => {
         const controller = new AbortController();
         token.onCancellationRequested(() => controller.abort());
@@ -67,7 +67,7 @@ export class Actions {
 
   /** Shows a notice whose buttons run commands, and does not wait for it. */
   notify(level: 'Information' | 'Warning' | 'Error', message: string, ...buttons: vscode.Command[]): void {
-    void vscode.window[`show${level}Message`](plainText(message), ...buttons).then(
+    void vscode.window[`show${level}Message`](inertText(message), ...buttons).then(
       (chosen) =>
         chosen && vscode.commands.executeCommand(chosen.command, ...((chosen.arguments ?? []) as unknown[])),
     );

@@ -1,8 +1,8 @@
 import { verdictsOf } from '../../engine/cached-verdicts.js';
 import type { Policy } from '../../project/policy.js';
 import type { EntryOf } from '../../records/cache-entry.js';
-import { listOf } from '../../records/input.js';
-import { type AssertionResult, outcomeOf } from '../../records/result.js';
+import type { AssertionResult } from '../../records/result.js';
+import { resultOfCached } from '../../report/cached-result.js';
 import { folders } from '../../store/judge-folder.js';
 import { timeSlices } from './time-slices.js';
 
@@ -28,24 +28,7 @@ export async function resultsFromCache(
   }
   const results: AssertionResult[] = [];
   for (const group of groups.values()) {
-    for (const { id, at, verdict } of verdictsOf(group, policy)) {
-      const { userMessage, rubric } = verdict.input;
-      results.push({
-        id,
-        file: folders.cache,
-        title: [userMessage ?? listOf(rubric)[0] ?? verdict.criteria[0]?.criterion ?? id],
-        runner: 'script',
-        run: id,
-        ordinal: 0,
-        sites: [],
-        matcher: 'cached verdict',
-        negated: false,
-        soft: false,
-        at,
-        outcome: outcomeOf(verdict, false),
-        verdict,
-      });
-    }
+    results.push(...verdictsOf(group, policy).map(resultOfCached));
     await pause();
   }
   return results;

@@ -4,7 +4,7 @@ import { type AssertionResult, inputOf } from '../../records/result.js';
 /** The `variant` and `run` of an assertion that was judged in the editor before its test ever ran. */
 export const editorRun = 'editor';
 
-export function isFromEditor(result: AssertionResult): boolean {
+export function isFromEditor(result: Pick<AssertionResult, 'run'>): boolean {
   return result.run === editorRun;
 }
 

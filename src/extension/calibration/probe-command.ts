@@ -1,0 +1,48 @@
+import * as vscode from 'vscode';
+import { planProbes } from '../../calibration/probe/plan.js';
+import { probeDrafts, runProbes } from '../../calibration/probe/run.js';
+import { count } from '../../records/wording.js';
+import { assertTrusted } from '../actions/actions.js';
+import { addDrafts } from '../datasets/add-drafts.js';
+import type { Services } from '../services.js';
+import { pickProject } from '../workspace/pick-project.js';
+import { reportTo } from './progress.js';
+
+/** Tries replies that should fail on each recorded rubric, once the user has seen how many calls that takes. */
+export function registerProbe(services: Services): void {
+  const { actions, log } = services;
+  actions.command('probeRubrics', async () => {
+    assertTrusted();
+    const root = await pickProject(services.results, 'Probe Rubrics');
+    if (!root) return;
+    const project = await services.openProject(root);
+    const plan = await actions.withProgress('Planning probes', (signal) => planProbes(project, { signal }));
+    if (plan.probes.length === 0) {
+      return actions.notify(
+        'Information',
+        ['There is no recorded assertion to probe. Run your tests first.', ...plan.notices].join(' '),
+      );
+    }
+    const question = `${count(plan.probes.length, 'probe')} on ${count(plan.assertions, 'assertion')} will take ${count(plan.calls, 'model call')}.`;
+    const detail = [
+      'Each is a reply that should fail, so one that passes shows a weak rubric or judge.',
+      ...plan.notices,
+    ].join('\n\n');
+    if (!(await vscode.window.showInformationMessage(question, { modal: true, detail }, 'Run Probes')))
+      return;
+
+    const report = await actions.withProgress('Probing rubrics', (signal, progress) =>
+      runProbes(plan, { project, signal, onProgress: reportTo(progress) }),
+    );
+    for (const { name, kind } of report.letThrough) log.info(`Got through: ${name} (${kind})`);
+    const add = {
+      title: 'Add to Dataset',
+      command: 'judgeLens.addDrafts',
+      arguments: [root, probeDrafts(report)],
+    };
+    actions.notify('Information', report.summary, ...(report.letThrough.length > 0 ? [add] : []));
+  });
+  actions.command('addDrafts', (root: string, drafts: ReturnType<typeof probeDrafts>) =>
+    addDrafts(services, root, drafts),
+  );
+}

@@ -1,0 +1,70 @@
+import * as vscode from 'vscode';
+import { inertText } from '../actions/inert-text.js';
+import { literalInputOf } from '../rejudge/edited-input.js';
+import type { Services } from '../services.js';
+import type { Spot } from '../verdicts/live-verdicts.js';
+import type { Target } from '../verdicts/targets.js';
+import { summaryOf } from '../verdicts/wording.js';
+import { timeSlices } from '../workspace/time-slices.js';
+
+export const scriptFiles = ['typescript', 'typescriptreact', 'javascript', 'javascriptreact'].map(
+  (language) => ({
+    language,
+    scheme: 'file',
+  }),
+);
+
+/** Puts each assertion's verdict and actions above it. */
+export function registerAssertionLenses({ context, verdicts }: Services): void {
+  const provider: vscode.CodeLensProvider = {
+    onDidChangeCodeLenses: verdicts.onDidChange,
+    async provideCodeLenses(document) {
+      const pause = timeSlices();
+      const lenses: vscode.CodeLens[] = [];
+      for (const spot of await verdicts.spotsIn(document)) {
+        const position = document.positionAt(spot.call.from);
+        const range = new vscode.Range(position, position);
+        lenses.push(
+          ...commandsOf(spot, document.uri, position).map((command) => new vscode.CodeLens(range, command)),
+        );
+        await pause();
+      }
+      return lenses;
+    },
+  };
+  context.subscriptions.push(vscode.languages.registerCodeLensProvider(scriptFiles, provider));
+}
+
+function commandsOf({ call, entries }: Spot, uri: vscode.Uri, position: vscode.Position): vscode.Command[] {
+  const isJudged = entries.length > 0;
+  const target: Target = isJudged ? { results: entries } : { unjudged: { uri, position } };
+  const action = (title: string, name: string, tooltip: string): vscode.Command => ({
+    title,
+    tooltip,
+    command: `judgeLens.${name}`,
+    arguments: [target],
+  });
+  const title = inertText(summaryOf(entries));
+  const summary = isJudged ? action(title, 'showVerdict', 'Show why, in the report') : { title, command: '' };
+  if (!vscode.workspace.isTrusted) return [summary];
+  if (!isJudged) {
+    const judgeNow = action(
+      'Judge now',
+      'rejudge',
+      'It is made of literals, so it can be judged without its test',
+    );
+    return literalInputOf(call) ? [summary, judgeNow] : [summary];
+  }
+  return [
+    summary,
+    action('Re-judge', 'rejudge', 'Judge the recorded response again, by the rubric as it is now'),
+    action(
+      'Re-judge with…',
+      'rejudgeWith',
+      'Try another model, more samples or a jury. The verdict stays as it is',
+    ),
+    ...(entries.some(({ result }) => result.verdict)
+      ? [action('Label', 'label', 'Save this case to a dataset, as pass or fail')]
+      : []),
+  ];
+}

@@ -1,0 +1,101 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import { registerProvider } from '../../project/provider-registry.js';
+import { providerVariables } from '../../providers/catalog.js';
+import { JudgeError } from '../../records/errors.js';
+import { assertTrusted } from '../actions/actions.js';
+import type { Services } from '../services.js';
+import { pickProject } from '../workspace/pick-project.js';
+import { editorModels, editorPrefix } from './editor-models.js';
+import { ignoreDotenv } from './ignore-dotenv.js';
+import { anotherModel, idsOf, modelChoices, type ModelItem } from './model-choices.js';
+import { modelSetting } from './model-setting.js';
+import type { StoredKeys } from './stored-keys.js';
+
+/** Select Model, Set API Key, and the `vscode/` models. */
+export function registerModels(services: Services, keys: StoredKeys): void {
+  registerProvider(editorPrefix, editorModels);
+  services.actions.command('selectModel', () => selectModel(services));
+  services.actions.command('setApiKey', (variable?: unknown) => setApiKey(services, keys, variable));
+}
+
+async function selectModel(services: Services): Promise<void> {
+  const title = 'Select Model';
+  assertTrusted();
+  const root = await pickProject(services.results, title);
+  if (!root) return;
+  const project = await services.openProject(root);
+  const picked = await vscode.window.showQuickPick<ModelItem>(
+    modelChoices(project, { editor: false }).then((choices) => [...choices, anotherModel]),
+    { title, placeHolder: 'The judge for tests, the command line and the editor' },
+  );
+  const [id] = (await idsOf(picked && [picked], title)) ?? [];
+  if (!id) return;
+  if (id.startsWith(editorPrefix)) {
+    throw new JudgeError(
+      'INVALID_INPUT',
+      `Tests cannot call ${id}. Use it with "Re-judge with…" or "Judge: Calibrate".`,
+    );
+  }
+
+  const { file, editsOf } = modelSetting(project.settings('JUDGE_MODEL'), id);
+  const path = join(root, file);
+  const addedRule = !existsSync(path) && (await ignoreDotenv(root));
+  if (!existsSync(path)) writeFileSync(path, '', { flag: 'wx' });
+  const document = await vscode.workspace.openTextDocument(path);
+  await services.editDataset(document, editsOf);
+  await services.verdicts.refresh();
+
+  const { settings } = await services.openProject(root);
+  const inEffect = settings('JUDGE_MODEL');
+  if (inEffect?.value !== id) {
+    const why = document.isDirty
+      ? 'that file has unsaved changes'
+      : `${inEffect?.source} names ${inEffect?.value}, and is stronger`;
+    return services.actions.notify('Warning', `${file} now names ${id}, but it is not in effect: ${why}.`);
+  }
+  const missing = providerVariables.find(
+    ({ provider, keyVariable }) => id.startsWith(`${provider}/`) && !settings(keyVariable),
+  );
+  services.actions.notify(
+    'Information',
+    `The judge is now ${id}, in ${file}${addedRule ? ', which .gitignore now lists' : ''}.${missing ? ` It needs ${missing.keyVariable}.` : ''}`,
+    ...(missing
+      ? [{ title: 'Set API Key', command: 'judgeLens.setApiKey', arguments: [missing.keyVariable] }]
+      : []),
+  );
+}
+
+async function setApiKey({ actions }: Services, keys: StoredKeys, variable: unknown): Promise<void> {
+  const title = 'Set API Key';
+  const { values } = await keys.layer();
+  const items = providerVariables.map(({ label, keyVariable }) => ({
+    label,
+    keyVariable,
+    description: values[keyVariable] ? `${keyVariable}, stored` : keyVariable,
+  }));
+  const { keyVariable } =
+    items.find((item) => item.keyVariable === variable) ??
+    (await vscode.window.showQuickPick(items, {
+      title,
+      placeHolder: 'For which provider?',
+      matchOnDescription: true,
+    })) ??
+    {};
+  if (!keyVariable) return;
+  const key = await vscode.window.showInputBox({
+    title,
+    prompt: `${keyVariable} goes into the editor's secret storage, and into no file. Leave it empty to forget the stored key.`,
+    password: true,
+    ignoreFocusOut: true,
+  });
+  if (key === undefined) return;
+  await keys.set(keyVariable, key.trim() || undefined);
+  actions.notify(
+    'Information',
+    key.trim()
+      ? `${keyVariable} is stored. The editor uses it where a project sets none. Tests in a terminal still need the variable.`
+      : `${keyVariable} is forgotten.`,
+  );
+}

@@ -1,0 +1,59 @@
+import { type Job, judgeMany } from '../../calibration/judge-many.js';
+import type { RunOptions } from '../../engine/judgement.js';
+import type { Project } from '../../project/project.js';
+import { type CacheMode, cacheModeOf } from '../../project/run-settings.js';
+import { type ErrorRecord, JudgeError } from '../../records/errors.js';
+import { outcomeOf } from '../../records/result.js';
+import type { ResultDraft } from '../../store/results.js';
+import type { Services } from '../services.js';
+import { titleOf } from '../verdicts/wording.js';
+import type { Change } from './changes.js';
+import type { Plan } from './plan.js';
+
+/** Asks again and replaces what was cached, unless the project keeps no cache. */
+export function freshCacheMode({ settings }: Project): CacheMode {
+  return cacheModeOf(settings) === 'off' ? 'off' : 'refresh';
+}
+
+export interface Judging {
+  title: string;
+  optionsFor(project: Project): RunOptions;
+  onVerdict?(plan: Plan, judged: ResultDraft): void;
+}
+
+/** Judges the plans under one progress notice. Errors are shown, and change no result. */
+export async function judgePlans(
+  services: Services,
+  plans: readonly Plan[],
+  judging: Judging,
+): Promise<Change[]> {
+  const changes: Change[] = [];
+  const errors: ErrorRecord[] = [];
+  await services.actions.withProgress(judging.title, async (signal, progress) => {
+    // A wrapper that packages share has results in each of them.
+    for (const root of new Set(plans.map((plan) => plan.root))) {
+      const project = await services.openProject(root);
+      const jobs = plans.filter((plan) => plan.root === root) as (Plan & Job)[];
+      await judgeMany(
+        jobs,
+        { ...judging.optionsFor(project), project, signal },
+        (plan, { verdict, error }) => {
+          if (plans.length > 1) progress.report({ increment: 100 / plans.length });
+          if (!verdict) return void errors.push(error);
+          const after = {
+            ...plan.draft,
+            verdict,
+            error: undefined,
+            outcome: outcomeOf(verdict, plan.draft.negated),
+          };
+          judging.onVerdict?.(plan, after);
+          changes[plans.indexOf(plan)] = { title: titleOf(after), before: plan.before, after };
+        },
+      );
+    }
+  });
+  const [first] = errors;
+  const share = plans.length > 1 ? `${errors.length} of ${plans.length} could not be judged. ` : '';
+  if (first) services.actions.report(new JudgeError(first.code, share + first.message));
+  return changes.filter(Boolean);
+}

@@ -1,0 +1,92 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../../records/errors.js';
+import { count } from '../../records/wording.js';
+import { datasetPattern, findDatasets, textOnScreen } from '../datasets/dataset-files.js';
+import { labelCounts, labelsIn } from '../datasets/labels.js';
+import type { Services } from '../services.js';
+import { countStates } from '../verdicts/entry.js';
+import { problemNode, resultNodes, type TreeNode } from './tree-nodes.js';
+
+const mostProblems = 5;
+
+/** The side bar's two lists: files, assertions and requirements; and datasets. */
+export function registerTrees({ context, results, verdicts, actions }: Services): void {
+  const problems = (): string[] => results.projects.flatMap((project) => project.problems);
+  const view = createView('results', verdicts.onDidChange, () => [
+    ...problems().slice(0, mostProblems).map(problemNode),
+    ...resultNodes(verdicts.entries),
+  ]);
+
+  let hadProblems = false;
+  const onVerdicts = (): void => {
+    const { fail, error } = countStates(verdicts.entries);
+    view.badge = { value: fail + error, tooltip: `${count(fail + error, 'assertion')} failed or errored` };
+    const [first, ...others] = problems();
+    if (first && !hadProblems) {
+      actions.notify(
+        'Warning',
+        others.length > 0 ? `${first} ${count(others.length, 'more file')} cannot be read.` : first,
+      );
+    }
+    hadProblems = first !== undefined;
+  };
+
+  const datasetsChanged = new vscode.EventEmitter<void>();
+  const watcher = vscode.workspace.createFileSystemWatcher(datasetPattern());
+  context.subscriptions.push(
+    view,
+    verdicts.onDidChange(onVerdicts),
+    datasetsChanged,
+    watcher,
+    ...[watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete].map((on) =>
+      on(() => datasetsChanged.fire()),
+    ),
+    // A watcher misses a file whose folders were made together with it.
+    vscode.workspace.onDidSaveTextDocument(
+      ({ fileName }) => /\.jsonc?$/.test(fileName) && datasetsChanged.fire(),
+    ),
+    vscode.workspace.onDidChangeConfiguration(
+      (change) => change.affectsConfiguration('judgeLens') && datasetsChanged.fire(),
+    ),
+    createView('datasets', datasetsChanged.event, async () =>
+      Promise.all((await findDatasets()).map(datasetNode)),
+    ),
+  );
+  actions.command('refresh', async () => {
+    datasetsChanged.fire();
+    await verdicts.refresh();
+  });
+}
+
+function createView(
+  name: string,
+  onDidChangeTreeData: vscode.Event<void>,
+  top: () => TreeNode[] | Promise<TreeNode[]>,
+): vscode.TreeView<TreeNode> {
+  return vscode.window.createTreeView<TreeNode>(`judgeLens.${name}`, {
+    treeDataProvider: {
+      onDidChangeTreeData,
+      getTreeItem: ({ item }) => item,
+      getChildren: (node) => (node ? node.children?.() : top()),
+    },
+  });
+}
+
+async function datasetNode(dataset: vscode.Uri): Promise<TreeNode> {
+  let description: string;
+  try {
+    description = labelCounts(await labelsIn(textOnScreen(dataset)));
+  } catch (error) {
+    description = messageOf(error);
+  }
+  return {
+    dataset,
+    item: {
+      resourceUri: dataset,
+      description,
+      tooltip: `${vscode.workspace.asRelativePath(dataset)}\n${description}`,
+      iconPath: new vscode.ThemeIcon('database'),
+      command: { title: 'Open', command: 'vscode.open', arguments: [dataset] },
+    },
+  };
+}

@@ -1,0 +1,132 @@
+import { resolve } from 'node:path';
+import * as vscode from 'vscode';
+import { messageOf } from '../../records/errors.js';
+import { mayHoldAssertions, type SourceCall } from '../source/calls.js';
+import { SourceTracker } from '../source/source-tracker.js';
+import type { Source } from '../source/source.js';
+import { pathKey } from '../workspace/path-key.js';
+import type { ResultRef } from '../workspace/project-results.js';
+import { oneAtATime, timeSlices } from '../workspace/time-slices.js';
+import type { WorkspaceResults } from '../workspace/workspace-results.js';
+import { type Entry, entryOf } from './entry.js';
+
+const typingPauseMs = 200;
+
+/** A call in a document, with the results that came through it. */
+export interface Spot {
+  source: Source;
+  call: SourceCall;
+  entries: Entry[];
+}
+
+/** Every result of the workspace, kept in step with edits to the tests. */
+export class LiveVerdicts implements vscode.Disposable {
+  entries: readonly Entry[] = [];
+  private byRef = new Map<string, Entry>();
+  private byFile = new Map<string, Set<Entry>>();
+  private readonly documents = new Map<string, vscode.TextDocument>();
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly subscriptions: vscode.Disposable[];
+  private timer: NodeJS.Timeout | undefined;
+
+  readonly tracker = new SourceTracker((key) => this.documents.get(key)?.getText());
+  /** Fires after results changed, or the source under them. */
+  readonly onDidChange = this.changed.event;
+  private readonly update = oneAtATime(() => this.place());
+
+  constructor(
+    private readonly results: WorkspaceResults,
+    private readonly log: vscode.LogOutputChannel,
+  ) {
+    const onEdit = ({ fsPath }: vscode.Uri): void => {
+      if (!this.byFile.has(pathKey(fsPath))) return;
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => void this.update(), typingPauseMs);
+    };
+    const onOpen = (document: vscode.TextDocument): void => {
+      if (document.uri.scheme === 'file') this.documents.set(pathKey(document.fileName), document);
+    };
+    vscode.workspace.textDocuments.forEach(onOpen);
+    const scripts = vscode.workspace.createFileSystemWatcher('**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs}');
+    this.subscriptions = [
+      this.changed,
+      scripts,
+      ...[scripts.onDidCreate, scripts.onDidChange, scripts.onDidDelete].map((on) => on(onEdit)),
+      results.onDidChange(this.update),
+      vscode.workspace.onDidOpenTextDocument(onOpen),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => onEdit(document.uri)),
+      vscode.workspace.onDidCloseTextDocument(({ uri }) => {
+        if (uri.scheme === 'file') this.documents.delete(pathKey(uri.fsPath));
+        onEdit(uri);
+      }),
+    ];
+  }
+
+  find(ref: ResultRef): Entry | undefined {
+    return this.byRef.get(refKey(ref));
+  }
+
+  /** Resolves once the entries reflect the disk and the editors as they are now. */
+  async refresh(): Promise<void> {
+    await this.results.refresh();
+    await this.update();
+  }
+
+  /** The assertions of a document, and the calls of wrappers that led to one. */
+  async spotsIn(document: vscode.TextDocument): Promise<Spot[]> {
+    const key = pathKey(document.fileName);
+    const known = this.byFile.get(key) ?? [];
+    if (!this.byFile.has(key) && !mayHoldAssertions(document.getText())) return [];
+    const source = this.tracker.current(document.fileName);
+    const spots = new Map<SourceCall, Entry[]>();
+    for (const call of await source.calls()) if (call.isAssertion) spots.set(call, []);
+    const pause = timeSlices();
+    for (const entry of known) {
+      const followed = await this.tracker.follow(entry.root, entry.result);
+      const stale = followed.some(({ edited }) => edited);
+      for (const call of new Set(followed.flatMap((site) => (site.source === source && site.now) || []))) {
+        const entries = spots.get(call) ?? [];
+        entries.push({ ...entry, stale });
+        spots.set(call, entries);
+      }
+      await pause();
+    }
+    return [...spots].map(([call, entries]) => ({ source, call, entries }));
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    for (const subscription of this.subscriptions) subscription.dispose();
+  }
+
+  private async place(): Promise<void> {
+    const pause = timeSlices();
+    const byRef = new Map<string, Entry>();
+    const byFile = new Map<string, Set<Entry>>();
+    const snapshots = new Set<string | undefined>();
+    for (const { root, results } of this.results.projects) {
+      for (const result of results) {
+        const entry = await entryOf(this.tracker, root, result).catch((error: unknown): Entry => {
+          this.log.debug(`Cannot follow ${result.file}: ${messageOf(error)}`);
+          return { root, id: result.id, result, stale: true };
+        });
+        byRef.set(refKey(entry), entry);
+        for (const { file, snapshot } of result.sites) {
+          const key = pathKey(resolve(root, file));
+          byFile.set(key, (byFile.get(key) ?? new Set<Entry>()).add(entry));
+          snapshots.add(snapshot);
+        }
+        await pause();
+      }
+    }
+    this.tracker.keepOnly(byFile, snapshots);
+    this.entries = [...byRef.values()];
+    this.byRef = byRef;
+    this.byFile = byFile;
+    this.changed.fire();
+  }
+}
+
+function refKey({ root, id }: ResultRef): string {
+  return `${id} ${pathKey(root)}`;
+}

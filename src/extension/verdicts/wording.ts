@@ -1,0 +1,88 @@
+import { counted } from '../../engine/score.js';
+import { listOf } from '../../records/input.js';
+import { type AssertionResult, inputOf } from '../../records/result.js';
+import type { Criterion, Verdict } from '../../records/verdict.js';
+import { excerpt } from '../../records/wording.js';
+import type { ResultDraft } from '../../store/results.js';
+import { isFromEditor } from '../workspace/editor-results.js';
+import { byUrgency, countStates, type Entry, type State, stateOf } from './entry.js';
+
+export const marks: Record<State, string> = { pass: '✓', fail: '✗', error: '⚠', stale: '↻' };
+const past = { pass: 'passed', fail: 'failed', error: 'errored' };
+
+/** What a verdict is worded from. */
+export type Judged = Pick<AssertionResult, 'outcome' | 'verdict' | 'error' | 'negated' | 'soft' | 'agent'>;
+
+/** A score on the scale that its assertion was written in. */
+export function scoreText(score: number, { agent }: Pick<Judged, 'agent'>): string {
+  return agent ? (score / 100).toFixed(2) : String(score);
+}
+
+/** Such as `✗ 67 · 2/3 met · 2/3 votes`. */
+export function verdictLine(judged: Judged): string {
+  const { outcome, verdict, error, negated, soft } = judged;
+  if (!verdict) return `${marks.error} Errored: ${excerpt(error?.message ?? 'no verdict', 70)}`;
+  const score = scoreText(verdict.score, judged);
+  const agreeing = verdict.votes.filter(({ pass }) => pass === verdict.pass).length;
+  return [
+    `${marks[outcome]} ${negated ? `.not: judged ${verdict.pass ? 'pass' : 'fail'} at ${score}` : score}`,
+    metText(verdict),
+    ...(verdict.votes.length > 1 ? [`${agreeing}/${verdict.votes.length} votes`] : []),
+    ...(soft ? ['soft'] : []),
+  ].join(' · ');
+}
+
+function metText({ criteria }: Verdict): string {
+  const claims = counted(criteria);
+  return claims.length === 0 ? 'no claims' : `${claims.filter(({ met }) => met).length}/${claims.length} met`;
+}
+
+export function entryLine({ stale, result }: Entry): string {
+  if (stale) return `${marks.stale} Stale: edited since it ${past[result.outcome]}`;
+  return verdictLine(result) + (isFromEditor(result) ? ' · test not run yet' : '');
+}
+
+/** What one assertion's results come to: one verdict, or a loop's `✗ 3/4 passed`. */
+export function summaryOf(entries: readonly Entry[]): string {
+  const [worst] = byUrgency(entries);
+  if (!worst) return '○ Not run yet';
+  if (entries.length === 1) return entryLine(worst);
+  const { pass, error, stale } = countStates(entries);
+  if (stale === entries.length) return `${marks.stale} Stale: edited since its ${stale} verdicts`;
+  return [
+    `${marks[stateOf(worst)]} ${pass}/${entries.length} passed`,
+    ...(error > 0 ? [`${error} errored`] : []),
+    ...(stale > 0 ? [`${stale} stale`] : []),
+    ...(entries.every(({ result }) => result.negated) ? ['.not'] : []),
+    ...(entries.every(({ result }) => result.soft) ? ['soft'] : []),
+  ].join(' · ');
+}
+
+export function markOf({ met, noClaim }: Criterion): string {
+  return noClaim ? '–' : met ? marks.pass : marks.fail;
+}
+
+/** The test's title, or else what was asked. */
+export function titleOf(result: ResultDraft): string {
+  const name =
+    result.title.join(' › ') || (result.agent?.name ?? listOf(inputOf(result)?.rubric)[0] ?? result.matcher);
+  return excerpt(result.variant && !isFromEditor(result) ? `${name} (${result.variant})` : name);
+}
+
+/** The start of what was judged, which tells the results of a loop apart. */
+export function responseOf(result: AssertionResult): string {
+  const input = inputOf(result);
+  const response =
+    input?.botResponse ?? input?.conversation?.findLast(({ role }) => role === 'assistant')?.content;
+  return excerpt(response ?? (input?.image ? 'An image' : ''), 160);
+}
+
+/** What is wrong with a result, one line for each row of Problems. */
+export function problemsOf({ outcome, verdict, error, negated }: Judged): string[] {
+  if (outcome === 'pass') return [];
+  if (!verdict) return [`The judge could not answer: ${excerpt(error?.message ?? '', 600)}`];
+  if (negated) return ['The judge passed this response, and .not expects it to fail.'];
+  return counted(verdict.criteria)
+    .filter(({ met }) => !met)
+    .map(({ criterion, why }) => `Unmet: ${excerpt(criterion, 300)} — ${excerpt(why, 300)}`);
+}
