@@ -1,7 +1,9 @@
-/** Text with nothing left in it that a terminal or a CI runner would act on. Line breaks stay. */
+import { plainLine } from '../records/plain-text.js';
+
+/** Text with nothing left in it that a terminal or a CI runner would act on. Line breaks and spacing stay. */
 function inert(text: string): string {
   return text
-    .replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd')
+    .replace(/[^ \t\n]+/g, plainLine)
     .replace(/^([^\S\n]*):(?=:)/gm, '$1: ')
     .replace(/##(?=(?:vso)?\[)/g, '## ');
 }
@@ -26,6 +28,9 @@ export function printStatus(line: string): void {
 /** Prints a value as JSON, with everything that a terminal or a CI runner would act on escaped. */
 export function printJson(value: unknown): void {
   const escape = (letter: string): string => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  const json = JSON.stringify(value).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]|#(?=#(?:vso)?\[)/g, escape);
+  const json = JSON.stringify(value).replace(
+    /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]|#(?=#(?:vso)?\[)/g,
+    escape,
+  );
   process.stdout.write(`${json}\n`);
 }

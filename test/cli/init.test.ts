@@ -15,32 +15,62 @@ const contentsOf = (root) =>
     .map(({ parentPath, name }) => [parentPath, name, readFileSync(join(parentPath, name), 'utf8')]);
 
 test.each([
-  ['Playwright', '@playwright/test', ['@playwright/test/cli.js', 'test'], { 'playwright.config.js': "export default { testDir: './e2e' };" }, 'module'],
+  [
+    'Playwright',
+    '@playwright/test',
+    ['@playwright/test/cli.js', 'test'],
+    { 'playwright.config.js': "export default { testDir: './e2e' };" },
+    'module',
+  ],
   ['Vitest', 'vitest', ['vitest/vitest.mjs', 'run'], {}, 'module'],
   ['CommonJS Jest', 'jest', ['jest/bin/jest.js'], {}, undefined],
-])('in %s the example passes with a judge, and skips with a notice without one', async (_, runner, [script, ...args], files, type) => {
-  const { cli, root, server } = await workbench(undefined, { decide: () => true }, { ...files, 'package.json': manifest({ type, devDependencies: { [runner]: '*' } }) });
-  installBuild(root, [runner]);
-  expect((await cli('init')).code).toBe(0);
-  const runTests = async () => {
-    const { stdout, stderr } = await promisify(execFile)(process.execPath, [join(root, 'node_modules', script), ...args], { cwd: root, env: { ...process.env, NO_COLOR: '1' } });
-    return stdout + stderr;
-  };
-  expect(await runTests()).toContain('1 passed');
-  expect(server.requests).toHaveLength(1);
-  rmSync(join(root, '.env'));
-  expect(await runTests()).toMatch(/no judge is set up.*1 skipped/s);
-});
+])(
+  'in %s the example passes with a judge, and skips with a notice without one',
+  async (_, runner, [script, ...args], files, type) => {
+    const { cli, root, server } = await workbench(
+      undefined,
+      { decide: () => true },
+      { ...files, 'package.json': manifest({ type, devDependencies: { [runner]: '*' } }) },
+    );
+    installBuild(root, [runner]);
+    expect((await cli('init')).code).toBe(0);
+    const runTests = async () => {
+      const { stdout, stderr } = await promisify(execFile)(
+        process.execPath,
+        [join(root, 'node_modules', script), ...args],
+        { cwd: root, env: { ...process.env, NO_COLOR: '1' } },
+      );
+      return stdout + stderr;
+    };
+    expect(await runTests()).toContain('1 passed');
+    expect(server.requests).toHaveLength(1);
+    rmSync(join(root, '.env'));
+    const skipped = await runTests();
+    expect(skipped).toContain('no judge is set up');
+    expect(skipped).toContain('1 skipped');
+  },
+);
 
 test('the starter dataset calibrates, and a second init changes nothing', async () => {
-  const { cli, root, read } = await workbench(undefined, {}, { 'package.json': manifest({ scripts: { test: 'jest' } }) });
+  const { cli, root, read } = await workbench(
+    undefined,
+    {},
+    { 'package.json': manifest({ scripts: { test: 'jest' } }) },
+  );
   await cli('init');
-  expect(JSON.parse(read('package.json'))).toEqual({ scripts: { test: 'jest', 'judge:calibrate': 'judge-lens calibrate' }, jest: { testTimeout: 300_000 } });
+  expect(JSON.parse(read('package.json'))).toEqual({
+    scripts: { test: 'jest', 'judge:calibrate': 'judge-lens calibrate' },
+    jest: { testTimeout: 300_000 },
+  });
   expect(read('tests/ai-judge/calibration.json')).toContain('model-labelled');
   const first = contentsOf(root);
   expect((await cli('init')).stdout).not.toMatch(/^(created|edited)/m);
   expect(contentsOf(root)).toEqual(first);
-  expect(JSON.parse((await cli('calibrate --json')).stdout)).toMatchObject({ cases: 20, status: 'met', notices: [] });
+  expect(JSON.parse((await cli('calibrate --json')).stdout)).toMatchObject({
+    cases: 20,
+    status: 'met',
+    notices: [],
+  });
 });
 
 test("init overwrites nothing of the user's, and keeps the style of package.json", async () => {
@@ -51,33 +81,60 @@ test("init overwrites nothing of the user's, and keeps the style of package.json
     'vite.config.ts': 'export default {};',
     '.github/workflows/judge-calibration.yml': '# mine',
   };
-  const { cli, root, read } = await workbench(undefined, {}, { ...mine, 'package.json': '\ufeff{\r\n\t"scripts": {\r\n\t\t"test": "vitest"\r\n\t}\r\n}\r\n' });
+  const { cli, root, read } = await workbench(
+    undefined,
+    {},
+    { ...mine, 'package.json': '\ufeff{\r\n\t"scripts": {\r\n\t\t"test": "vitest"\r\n\t}\r\n}\r\n' },
+  );
   const others = () => contentsOf(root).filter(([, name]) => name !== 'package.json');
   const before = others();
   expect((await cli('init')).stdout).toContain('Add test: { testTimeout: 300000 } to vite.config.ts');
   expect(others()).toEqual(before);
-  expect(read('package.json')).toBe('\ufeff{\r\n\t"scripts": {\r\n\t\t"test": "vitest",\r\n\t\t"judge:calibrate": "judge-lens calibrate"\r\n\t}\r\n}\r\n');
+  expect(read('package.json')).toBe(
+    '\ufeff{\r\n\t"scripts": {\r\n\t\t"test": "vitest",\r\n\t\t"judge:calibrate": "judge-lens calibrate"\r\n\t}\r\n}\r\n',
+  );
 });
 
 test('in a pnpm monorepo each package gets its files, and a workflow at the top', async () => {
-  const { root, read } = await workbench(undefined, {}, {
-    '.git/HEAD': '',
-    'pnpm-workspace.yaml': 'packages: [apps/*]',
-    'package.json': manifest({ devDependencies: { vitest: '*', typescript: '*' } }),
-    'apps/a/package.json': '{}',
-    'apps/b/package.json': '{}',
-  });
+  const { root, read } = await workbench(
+    undefined,
+    {},
+    {
+      '.git/HEAD': '',
+      'pnpm-workspace.yaml': 'packages: [apps/*]',
+      'package.json': manifest({ devDependencies: { vitest: '*', typescript: '*' } }),
+      'apps/a/package.json': '{}',
+      'apps/b/package.json': '{}',
+    },
+  );
   for (const app of ['a', 'b', 'a', 'b']) await startCli(join(root, 'apps', app), ['init']).done;
   expect(read('apps/b/tests/ai-judge/example.test.ts')).toContain('judge-lens/vitest');
-  expect(readdirSync(join(root, '.github/workflows'))).toEqual(['judge-calibration-apps-b.yml', 'judge-calibration.yml']);
+  expect(readdirSync(join(root, '.github/workflows'))).toEqual([
+    'judge-calibration-apps-b.yml',
+    'judge-calibration.yml',
+  ]);
   expect(read('.github/workflows/judge-calibration.yml')).toMatch(
     /vars.JUDGE_MODEL == ''.*::notice::.*pnpm install --frozen-lockfile\n +working-directory: "\."\n.*pnpm exec judge-lens calibrate --no-cache .*\n +working-directory: "apps\/a"/s,
   );
 });
 
 test("the editor's schema takes what the reader takes, and refuses a wrong label", () => {
-  const schema = z.fromJSONSchema(JSON.parse(readFileSync(join(repository, 'dist/schemas/dataset.schema.json'), 'utf8')));
+  const schema = z.fromJSONSchema(
+    JSON.parse(readFileSync(join(repository, 'dist/schemas/dataset.schema.json'), 'utf8')),
+  );
   const [one] = casesOf('pp');
-  const datasets = [JSON.parse(starterDataset()), [{ ...one, expected: 'FAIL', id: 1 }], [{ ...one, expected: true }], [{ ...one, expected: 'maybe' }], [{ expected: 'pass' }]];
-  expect(datasets.map((dataset) => schema.safeParse(dataset).success)).toEqual([true, true, true, false, false]);
+  const datasets = [
+    JSON.parse(starterDataset()),
+    [{ ...one, expected: 'FAIL', id: 1 }],
+    [{ ...one, expected: true }],
+    [{ ...one, expected: 'maybe' }],
+    [{ expected: 'pass' }],
+  ];
+  expect(datasets.map((dataset) => schema.safeParse(dataset).success)).toEqual([
+    true,
+    true,
+    true,
+    false,
+    false,
+  ]);
 });
