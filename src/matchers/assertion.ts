@@ -15,8 +15,8 @@ export interface AssertionKind {
   negated?: boolean;
   soft?: boolean;
   agent?: AssertionResult['agent'];
-  /** One attempt of a poll, whose result replaces that of the attempt before it. */
-  polled?: boolean;
+  /** Whether this is one attempt of a poll. It is asked when the result is recorded. */
+  isPolled?: () => boolean;
 }
 
 /** An assertion that was called, and whose result is yet to be recorded. */
@@ -25,7 +25,7 @@ export class Assertion {
   private readonly kind: AssertionKind;
   // Tests fake `Date`, and results are ordered by this.
   private readonly at = Math.round(performance.timeOrigin + performance.now());
-  private ordinal: number | undefined;
+  private readonly ordinal: number;
   /** The stack of the call, for `pointAt`. */
   stack = captureStack();
   /** The user's frames, innermost first. */
@@ -36,7 +36,7 @@ export class Assertion {
     this.test = test;
     this.kind = kind;
     this.sites = callSitesOf(this.stack, test.project.root);
-    if (!kind.polled) this.ordinal = test.execution.assertions++;
+    this.ordinal = test.execution.assertions++;
   }
 
   /** Under `.resolves` and polls, the user's frames appear only once the user is awaiting the matcher. */
@@ -61,15 +61,17 @@ export class Assertion {
     const { project, file, title, variant, runner, execution } = this.test;
     const { matcher, negated = false, soft = false, agent } = this.kind;
     const { sites, at } = this;
-    const ordinal = (this.ordinal ??= this.pollOrdinal(ending.outcome === 'pass'));
+    const ordinal = this.kind.isPolled?.() ? this.pollOrdinal(ending.outcome === 'pass') : this.ordinal;
     const place = { file, title, variant, runner, run: execution.run, ordinal, sites };
     return writeResult(project.root, { ...place, matcher, negated, soft, agent, at, ...ending });
   }
 
+  /** An attempt takes the place of the failed one before it, and gives its own place back. */
   private pollOrdinal(isLastAttempt: boolean): number {
     const { execution } = this.test;
     const key = JSON.stringify([this.kind.matcher, this.sites]);
-    const ordinal = execution.polls.get(key) ?? execution.assertions++;
+    const ordinal = execution.polls.get(key) ?? this.ordinal;
+    if (ordinal !== this.ordinal && execution.assertions === this.ordinal + 1) execution.assertions--;
     if (isLastAttempt) execution.polls.delete(key);
     else execution.polls.set(key, ordinal);
     return ordinal;

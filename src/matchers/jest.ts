@@ -2,8 +2,8 @@ import { afterEach, beforeEach, expect } from '@jest/globals';
 import { currentTest } from './current-test.js';
 import type { JudgeMatchers } from './matcher-types.js';
 import { matchersFor } from './run-matcher.js';
-import { circusState } from './runners/jest-test.js';
-import { endJestTest, startJestTest } from './runners/jest-hooks.js';
+import { announceEnd, circusState, listenToCircus, runningCircusTest } from './runners/jest-test.js';
+import { takeOverTimeout } from './runners/jest-timeout.js';
 
 export type { JudgeMatchers };
 
@@ -27,8 +27,8 @@ expect.extend(
   })),
 );
 
-// Jest refuses new hooks once tests run, as when this is required again after `jest.resetModules()`.
-if (!circusState()?.hasStarted) {
-  beforeEach(startJestTest);
-  afterEach(endJestTest);
+// Hooks stand in for listeners in Jest 29. It refuses new ones once tests run, as after `jest.resetModules()`.
+if (!listenToCircus(takeOverTimeout) && !circusState()?.hasStarted) {
+  beforeEach(() => takeOverTimeout({ name: 'test_fn_start', test: runningCircusTest() }));
+  afterEach(() => announceEnd({ name: 'test_done', test: runningCircusTest() }));
 }

@@ -15,7 +15,7 @@ export const judgeMatchers: MatcherFunctions<ExpectMatcherState> = matchersFor(
     negated: isNot,
     // Playwright tells a matcher neither of these, except in the step's default title and in the stack.
     soft: title?.startsWith('Expect "soft '),
-    polled: /pollAgainstDeadline|raceAgainstDeadline/.test(captureStack()),
+    isPolled: () => /AgainstDeadline/.test(captureStack()),
     runnerLinks: 1,
   }),
 );

@@ -17,7 +17,7 @@ import type { MatcherFunctions, MatcherResult } from './matcher-types.js';
 import { headlineOf, verdictText } from './verdict-text.js';
 
 /** What a runner's adapter knows of one call of a matcher. */
-export interface MatcherCall extends Pick<AssertionKind, 'soft' | 'polled'> {
+export interface MatcherCall extends Pick<AssertionKind, 'soft' | 'isPolled'> {
   test: CurrentTest;
   negated: boolean;
   /** How many handlers the runner chains onto the matcher's promise before the user gets it. */

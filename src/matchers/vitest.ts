@@ -23,7 +23,7 @@ vitest.expect.extend(
     test: currentTest(vitestTest(task)),
     negated: Boolean(isNot),
     soft,
-    polled: poll,
+    isPolled: () => Boolean(poll),
     runnerLinks: soft ? 2 : 1,
   })),
 );

@@ -36,15 +36,19 @@ interface ExpectState {
   currentTestIdentity?: () => CircusTest | undefined;
 }
 
-/** What the hooks of `judge-lens/jest` add to a running test. */
-export interface JestHooks {
-  pauseTimeout?: () => () => void;
-  onEnd: ((ending: Ending) => void)[];
+/** What happened to a test or to the whole file, as jest-circus announces it. */
+export interface CircusEvent {
+  name: string;
+  test?: CircusTest;
 }
 
-export const jestHooks = sharedState('jest-hooks', () => new WeakMap<CircusTest, JestHooks>());
-/** The errors in a test's list that are ours, and may yet be taken out. */
-export const heldInJest = sharedState('jest-held', () => new WeakSet<object>());
+/** How to stop the clock of each test whose timeout `judge-lens/jest` took over. */
+export const pausesByTest = sharedState('jest-pauses', () => new WeakMap<CircusTest, () => () => void>());
+/** The failures that are held for each test or file, and whom to tell of its end. */
+const heldByOwner = sharedState(
+  'jest-held',
+  () => new WeakMap<object, Map<unknown, (ending: Ending) => void>>(),
+);
 
 const globals = globalThis as Record<symbol, unknown>;
 
@@ -73,7 +77,6 @@ export function jestTest(): RunnerTest | undefined {
   const path = expectState().testPath;
   if (!state || !path) return undefined;
   const test = runningCircusTest();
-  const hooks = test && jestHooks.get(test);
   const root = state.rootDescribeBlock;
   return {
     runner: 'jest',
@@ -84,15 +87,40 @@ export function jestTest(): RunnerTest | undefined {
     variant:
       test &&
       namesakeLabel(root, test, () => testsOf(root).map((each) => ({ test: each, title: titleOf(each) }))),
-    pauseTimeout: hooks?.pauseTimeout,
+    pauseTimeout: test && pausesByTest.get(test),
     holdFailure(error, onEnd) {
       const errors = test?.errors ?? state.unhandledErrors;
-      heldInJest.add(error);
+      const held = heldByOwner.get(test ?? root) ?? new Map<unknown, typeof onEnd>();
+      heldByOwner.set(test ?? root, held.set(error, onEnd));
+      listenToCircus(announceEnd);
       errors.push(error);
-      hooks?.onEnd.push(onEnd);
-      return () => remove(errors, error);
+      return () => {
+        held.delete(error);
+        remove(errors, error);
+      };
     },
   };
+}
+
+/** Adds a listener once. It returns false before Jest 30, whose listeners are out of reach. */
+export function listenToCircus(listener: (event: CircusEvent) => void): boolean {
+  const listeners = globals[Symbol.for('EVENT_HANDLERS')] as (typeof listener)[] | undefined;
+  if (listeners && !listeners.includes(listener)) listeners.push(listener);
+  return listeners !== undefined;
+}
+
+/** Tells the judgements that are still open that their test or file is over. */
+export function announceEnd({ name, test }: CircusEvent): void {
+  // Jest has copied a test's errors by the time we hear `test_done`, so a failure is acted on as it comes.
+  if (!['test_fn_failure', 'hook_failure', 'test_done', 'run_finish'].includes(name)) return;
+  const owner = test ?? circusState()?.rootDescribeBlock;
+  const held = owner && heldByOwner.get(owner);
+  if (!held) return;
+  const thrown = (test?.errors ?? []).filter((error) => !held.has(error)).flat();
+  // Jest throws its own timeouts as strings.
+  const timedOut = thrown.some((error) => typeof error === 'string' && error.startsWith('Exceeded timeout'));
+  const ending = thrown.length === 0 ? 'passed' : 'failed';
+  for (const onEnd of held.values()) onEnd(timedOut ? 'timedOut' : ending);
 }
 
 function titleOf(node: CircusBlock | CircusTest): string[] {

@@ -17,6 +17,8 @@ interface Info extends TestInfo {
 }
 
 const held = sharedState('playwright-held', () => new WeakSet<TestInfoError>());
+/** The tests whose status says `failed` only because a failure is held. */
+const marked = sharedState('playwright-marked', () => new WeakSet<TestInfo>());
 let loaded: PlaywrightApi | undefined;
 
 /** Playwright throws if a second copy is loaded, so the one that runs the test is looked up instead. */
@@ -66,10 +68,13 @@ function holdFailure(info: Info, { message, stack }: Error): () => void {
   const entry = { message, stack };
   held.add(entry);
   info.errors.push(entry);
-  if (info.status === 'passed') info.status = 'failed';
+  if (info.status === 'passed') {
+    info.status = 'failed';
+    marked.add(info);
+  }
   return () => {
     remove(info.errors, entry);
-    if (info.status !== 'failed' || info.errors.length > 0) return;
+    if (info.errors.length > 0 || !marked.delete(info)) return;
     info.status = info.expectedStatus === 'skipped' ? 'skipped' : 'passed';
   };
 }
