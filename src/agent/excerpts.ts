@@ -4,21 +4,30 @@
  */
 
 const mask = '\uFFFC';
-const sentenceEnds = /(?<=[.:?!\n])(?=\s)/;
+const numberMask = 918273645;
+const masks = /\uFFFC|918\D?273\D?645(?:\.0+)?/;
+const sentenceEnds = /(?<=[.:?!])(?=\s)|(?=\n)/;
+const jsonKeys = /"[\w.-]{1,64}":/g;
 const identifier = /^[\w.-]{1,64}$/;
 
-/** The same shape with every value masked. Tool names and keys stay, since a prompt looks things up by them. */
-export function masked(value: unknown, isCall: boolean = false): unknown {
+/** The same shape with every value masked. Plain keys stay, since a prompt looks things up by them. */
+export function masked(value: unknown): unknown {
   if (typeof value === 'string') return value === '' ? value : mask;
-  if (typeof value === 'number') return NaN;
-  if (Array.isArray(value)) return value.map((item) => masked(item, isCall));
+  if (typeof value === 'number') return numberMask;
+  if (Array.isArray(value)) return value.map(masked);
   if (typeof value !== 'object' || value === null) return value;
   return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [
-      identifier.test(key) ? key : mask,
-      isCall && key === 'name' && identifier.test(String(item)) ? item : masked(item, key === 'toolCalls'),
-    ]),
+    Object.entries(value).map(([key, item]) => [identifier.test(key) ? key : mask, masked(item)]),
   );
+}
+
+/** The stretches of a masked task that the user wrote. The material's keys, in its JSON, are not among them. */
+function ownWordsOf(template: string, material: unknown): string[] {
+  const keys = new Set(JSON.stringify(material).match(jsonKeys));
+  return template
+    .replace(jsonKeys, (key) => (keys.has(key) ? mask : key))
+    .split(masks)
+    .flatMap((text) => text.split(sentenceEnds));
 }
 
 function textsIn(value: unknown): string[] {
@@ -55,8 +64,8 @@ export function liftExcerpts(
   template: string | undefined,
   material: unknown,
 ): { task: string; excerpts: [label: string, text: string][] } {
-  const ownWords = template?.split(/\uFFFC|NaN/).flatMap((text) => text.split(sentenceEnds));
   if (template === task) return { task, excerpts: [] };
+  const ownWords = template === undefined ? undefined : ownWordsOf(template, material);
   const excerpts: [string, string][] = [];
   const lift = (text: string): string => {
     if (text.trim() === '') return text;
@@ -69,7 +78,7 @@ export function liftExcerpts(
     const isEnding = index + 1 === ownWords?.length && rest.endsWith(piece);
     const at = isEnding ? rest.length - piece.length : rest.indexOf(piece);
     // Bare punctuation is found anywhere, and would only cut an excerpt into scraps.
-    if (at < 0 || (at > 0 && !isEnding && !/\S\s|\s\S/.test(piece))) continue;
+    if (at < 0 || (at > 0 && !isEnding && !/\p{L}.*\s|\s.*\p{L}|\P{ASCII}/u.test(piece))) continue;
     kept += lift(rest.slice(0, at)) + piece;
     rest = rest.slice(at + piece.length);
   }
