@@ -1,5 +1,5 @@
 import { visit } from 'jsonc-parser';
-import * as z from 'zod';
+import { $ZodError } from 'zod/v4/core';
 import { JudgeError, messageOf } from '../../records/errors.js';
 import { describeIssues } from '../../records/issues.js';
 import type { Prompt } from '../../records/provider.js';
@@ -23,7 +23,7 @@ export async function askForJson<Value>(
     try {
       return await read(parseReply(reply.text, prompt));
     } catch (error) {
-      problem = error instanceof z.core.$ZodError ? describeIssues(error) : messageOf(error);
+      problem = error instanceof $ZodError ? describeIssues(error) : messageOf(error);
     }
   }
   throw new JudgeError(
