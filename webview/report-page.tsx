@@ -1,5 +1,6 @@
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import type { View } from '../src/records/messages.js';
+import type { ProbesView as Probes } from '../src/records/report.js';
 import { CalibrationView } from './calibration/calibration-view.js';
 import { CaseReview } from './calibration/case-review.js';
 import { cells } from './calibration/cells.js';
@@ -10,18 +11,23 @@ import { Notice } from './controls/layout.js';
 import { Badge } from './controls/toolkit.js';
 import { post, readOnly, useHostMessage } from './host/host.js';
 import { useKeptState } from './host/kept-state.js';
+import { ProbesView } from './results/probes-view.js';
 import { type ResultsState, ResultsView } from './results/results-view.js';
 import { useResults } from './results/use-results.js';
 
 /** The report: its tabs, and the state that must outlive a switch between them. */
 export function ReportPage(): ReactNode {
-  const [view, setView] = useKeptState<View>('view', 'results');
+  const [keptView, setView] = useKeptState<View>('view', 'results');
   const [shownSerial, setShownSerial] = useKeptState('serial', 0);
   const [resultsState, setResultsState] = useKeptState<ResultsState>('results', { search: '', filters: [] });
   const [problems, setProblems] = useState<string[]>([]);
+  const [probes, setProbes] = useState<Probes>();
+  // Probe runs are not recorded, so their tab does not outlive the window.
+  const view = keptView === 'probes' && !probes ? 'results' : keptView;
   const results = useResults();
   const calibration = useCalibration();
   useHostMessage('problems', (message) => setProblems(message.problems));
+  useHostMessage('probes', (message) => setProbes(message.probes));
   useHostMessage('show', ({ serial, view, key }) => {
     if (serial === shownSerial) return;
     setShownSerial(serial);
@@ -37,6 +43,7 @@ export function ReportPage(): ReactNode {
     ['calibration', 'Calibration', undefined],
     ['review', cells[reviewed].title, calibration.judge?.results.filter(cells[reviewed].holds).length],
   ];
+  if (probes) tabs.push(['probes', 'Probes', probes.findings.length]);
   const open = (next: View): void => {
     if (next === 'review' && view !== next) calibration.setFocus({ ...calibration.focus, cell: 'falsePass' });
     setView(next);
@@ -81,6 +88,7 @@ export function ReportPage(): ReactNode {
         )}
         <div role="tabpanel" aria-labelledby={`tab-${view}`}>
           {view === 'results' && <ResultsView results={results} state={resultsState} setState={setResultsState} />}
+          {view === 'probes' && probes && <ProbesView probes={probes} />}
           {view === 'calibration' && (
             <RunGate calibration={calibration}>{(run) => <CalibrationView {...run} onReview={() => setView('review')} />}</RunGate>
           )}

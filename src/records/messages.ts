@@ -38,7 +38,7 @@ export type LabelChange = z.infer<typeof changeSchema>;
 export const pageMessageSchema = z.discriminatedUnion('type', [
   message('ready', {}),
   // A page can ask for these commands and no other, and passes them no argument.
-  message('run', { action: z.enum(['setUpProject', 'calibrate', 'harvest', 'reviewLabels', 'exportReport', 'probeRubrics']) }),
+  message('run', { action: z.enum(['setUpProject', 'calibrate', 'harvest', 'reviewLabels', 'exportReport']) }),
   message('search', { query: z.string() }),
   message('loadDetail', { key }),
   message('goToResult', { key }),
@@ -54,6 +54,7 @@ export const pageMessageSchema = z.discriminatedUnion('type', [
   message('loadImages', { target: caseRefSchema }),
   message('openText', { line: z.int().min(1).optional() }),
   message('undo', {}),
+  message('addProbes', {}),
 ]);
 /** What a page asks of its host. */
 export type PageMessage = z.infer<typeof pageMessageSchema>;
@@ -76,6 +77,7 @@ export const hostMessageSchema = z.discriminatedUnion('type', [
     shown: calibrationViewSchema.optional(),
   }),
   message('case', { key, detail: caseDetailSchema }),
+  message('probes', { probes: probesViewSchema }),
   message('dataset', {
     title: z.string(),
     /** Their images are blanked, and loaded case by case. */

@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { calibrationReportSchema } from './calibration.js';
 import { datasetCaseSchema } from './dataset.js';
 import { errorRecordSchema } from './errors.js';
-import { listOf } from './input.js';
+import { listOf, recordedInputSchema } from './input.js';
 import { type AssertionResult, assertionResultSchema, inputOf, outcomeSchema } from './result.js';
-import { verdictSchema } from './verdict.js';
+import { costSchema, verdictSchema } from './verdict.js';
 
 export const imagesSchema = z.object({ image: z.string().optional(), referenceImage: z.string().optional() });
 /** An input's images as data URIs. One that cannot be shown is absent. */
@@ -26,6 +26,8 @@ export const resultRowSchema = z.object({
   soft: z.boolean(),
   negated: z.boolean(),
   split: z.boolean(),
+  /** The judge gave a quote that is not in the material. */
+  misquoted: z.boolean(),
   changed: z.boolean(),
   /** The assertion has been edited since it was judged. */
   stale: z.boolean(),
@@ -60,6 +62,25 @@ export const caseDetailSchema = z.object({
 });
 /** One case of a calibration run, with one judge's answer. */
 export type CaseDetail = z.infer<typeof caseDetailSchema>;
+
+export const probesViewSchema = z.object({
+  summary: z.string(),
+  notices: z.array(z.string()),
+  cost: costSchema,
+  findings: z.array(
+    caseDetailSchema.pick({ verdict: true, error: true }).extend({
+      key: z.string(),
+      name: z.string(),
+      source: z.string().optional(),
+      /** What kind of reply was tried, in words. */
+      reply: z.string(),
+      onlyForbids: z.boolean(),
+      input: recordedInputSchema,
+    }),
+  ),
+});
+/** The probes that passed or could not be judged. */
+export type ProbesView = z.infer<typeof probesViewSchema>;
 
 /** A test of whether a result holds every word of a search, in its names, material, checklist or error. */
 export function searchFor(query: string): (result: AssertionResult) => boolean {

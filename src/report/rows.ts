@@ -30,6 +30,7 @@ export function rowOf(result: AssertionResult, { key, folder, stale }: RowPlace)
     soft: result.soft,
     negated: result.negated,
     split: votes.some((vote) => vote.pass !== verdict?.pass),
+    misquoted: verdict?.criteria.some(({ quote }) => quote?.found === false) ?? false,
     changed: previous !== undefined && (previous.outcome !== outcome || previous.score !== verdict?.score),
     stale,
   };

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { CalibrationReport, JudgeReport } from '../../src/records/calibration.js';
-import { EmptyState } from '../controls/layout.js';
-import { Button, Dropdown, Spinner } from '../controls/toolkit.js';
+import { EmptyState, Spinner } from '../controls/layout.js';
+import { Button, Dropdown } from '../controls/toolkit.js';
 import { post, readOnly } from '../host/host.js';
 import type { Calibration } from './use-calibration.js';
 

@@ -31,6 +31,15 @@ export function EmptyState({ icon, title, children }: { icon: string; title: str
   );
 }
 
+export function Spinner({ label }: { label: string }): ReactNode {
+  return (
+    <div className="spinner muted" role="status">
+      <Icon name="loading codicon-modifier-spin" />
+      {label}
+    </div>
+  );
+}
+
 const noticeIcons = { pass: 'pass', fail: 'error', error: 'warning', muted: 'info' };
 
 export function Notice({ tone = 'muted', children }: { tone?: Tone; children: ReactNode }): ReactNode {

@@ -5,7 +5,6 @@ import {
   VSCodeCheckbox,
   VSCodeDropdown,
   VSCodeOption,
-  VSCodeProgressRing,
   VSCodeTextField,
 } from '@vscode/webview-ui-toolkit/react/index.js';
 import { type ReactNode, useId, useRef } from 'react';
@@ -17,15 +16,6 @@ const controlOf = (event: { target: unknown }): { value: string; checked: boolea
 
 export function Badge({ children }: { children: ReactNode }): ReactNode {
   return <VSCodeBadge>{children}</VSCodeBadge>;
-}
-
-export function Spinner({ label }: { label: string }): ReactNode {
-  return (
-    <div className="spinner" role="status">
-      <VSCodeProgressRing aria-hidden />
-      {label}
-    </div>
-  );
 }
 
 interface ButtonProps {

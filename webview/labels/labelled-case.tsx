@@ -62,7 +62,7 @@ export function LabelledCase({ labelled, blind, last, onLabel }: LabelledCasePro
           <div>
             <h2>{name}</h2>
             <p className="crumbs muted">
-              {[labelled.source, labelled.tags.join(', ')].map((text, at) => text && <span key={at}>{text}</span>)}
+              {[labelled.source, !hidden && labelled.tags.join(', ')].map((text, at) => text && <span key={at}>{text}</span>)}
             </p>
           </div>
         </header>
@@ -70,7 +70,7 @@ export function LabelledCase({ labelled, blind, last, onLabel }: LabelledCasePro
         {reviewed && expected === 'pass' && input.minScore === undefined && requirements.includes(false) && (
           <Notice tone="error">This case is labelled pass, but one of its requirements is labelled not met.</Notice>
         )}
-        <Note key={`${index} ${key}`} state={note} text={labelled.note} onSave={(note) => change({ note })} />
+        <Note key={`${index} ${key}`} state={note} text={hidden && labelled.tags.includes('probe') ? undefined : labelled.note} onSave={(note) => change({ note })} />
         <Judged input={input} images={images} answer={undefined} extra={itemLabel}>
           {!hidden && judgeReasoning && (
             <Section title="The judge's reasons">

@@ -30,7 +30,7 @@ export function ResultPane({ row: wanted }: { row: ResultRow }): ReactNode {
     <ScrollPane label="Result" subject={row.key}>
       <header className="subject">
         <div>
-          <h2>{row.title}</h2>
+          <h2>{result.title.at(-1) ?? row.title}</h2>
           <p className="crumbs muted">
             {row.line > 0 && <span>{readOnly ? place : <LinkButton label={place} onClick={() => post({ type: 'goToResult', key: row.key })} />}</span>}
             {result.title.length > 1 && <span>{result.title.slice(0, -1).join(' › ')}</span>}

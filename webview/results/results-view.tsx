@@ -3,8 +3,8 @@ import type { ResultRow } from '../../src/records/report.js';
 import { count } from '../../src/records/wording.js';
 import { Toggle } from '../controls/buttons.js';
 import { Icon, OutcomeIcon } from '../controls/icon.js';
-import { EmptyState } from '../controls/layout.js';
-import { Button, Spinner, TextField } from '../controls/toolkit.js';
+import { EmptyState, Spinner } from '../controls/layout.js';
+import { Button, TextField } from '../controls/toolkit.js';
 import { useKeys } from '../controls/use-keys.js';
 import { RowContent, VirtualList } from '../controls/virtual-list.js';
 import { scoreText } from '../format.js';
@@ -115,6 +115,7 @@ function Row({ row }: { row: ResultRow }): ReactNode {
         <>
           {row.negated && <span className="tag">not</span>}
           {row.soft && <span className="tag">soft</span>}
+          {row.misquoted && <Icon name="quote" tone="error" label="A quote was not found" />}
           {row.split && <Icon name="law" label="Split votes" />}
           {row.changed && <Icon name="arrow-swap" label="Changed since the last run" />}
           {row.score !== undefined && scoreText(row.score, row.agent)}

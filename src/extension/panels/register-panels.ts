@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import type { View } from '../../records/messages.js';
+import type { ProbeReport } from '../../calibration/probe/run.js';
+import { probesViewOf } from '../../report/probes.js';
 import type { Services } from '../services.js';
 import type { ResultRef } from '../workspace/project-results.js';
 import { runKeyOf } from './calibration-feed.js';
@@ -15,6 +16,8 @@ export interface Panels {
   revealResult(result: ResultRef): void;
   /** Shows the recorded run on these datasets, given as in `CalibrationReport.datasets`. */
   showCalibration(root: string, datasets: readonly string[]): void;
+  /** `addToDataset` runs when the user asks to keep the replies that got through. */
+  showProbes(report: ProbeReport, addToDataset: () => unknown): void;
 }
 
 /** Registers the report, the label editor and their commands. */
@@ -32,7 +35,6 @@ export function registerPanels(services: Services): Panels {
     const viewColumn = beside && vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
     return report ?? adopt(vscode.window.createWebviewPanel(reportViewType, 'Judge Report', { viewColumn, preserveFocus: beside }, { enableFindWidget: true }));
   };
-  const show = (view: View, key: string): void => open(view === 'results').show(view, key);
 
   actions.command('openReport', () => void open(false));
   actions.command('exportReport', () => exportReport(services));
@@ -49,7 +51,8 @@ export function registerPanels(services: Services): Panels {
     }, { webviewOptions: { enableFindWidget: true } }),
   );
   return {
-    revealResult: (result) => show('results', keyOf(result)),
-    showCalibration: (root, datasets) => show('calibration', runKeyOf(root, datasets)),
+    revealResult: (result) => open(true).show('results', keyOf(result)),
+    showCalibration: (root, datasets) => open(false).show('calibration', runKeyOf(root, datasets)),
+    showProbes: (probed, addToDataset) => open(false).showProbes(probesViewOf(probed), addToDataset),
   };
 }

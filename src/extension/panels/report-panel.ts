@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { type HostMessage, runCaseKey, type View } from '../../records/messages.js';
+import type { ProbesView } from '../../records/report.js';
 import type { Services } from '../services.js';
 import { CalibrationFeed } from './calibration-feed.js';
 import { type Handlers, type Send, senderTo, servePage } from './page.js';
@@ -14,6 +15,7 @@ export class ReportPanel {
   private readonly results: ResultsFeed;
   private readonly calibration: CalibrationFeed;
   private readonly busy = new Set<string>();
+  private probes: { view: ProbesView; addToDataset: () => unknown } | undefined;
   private lastShow: HostMessage | undefined;
 
   constructor(
@@ -46,13 +48,24 @@ export class ReportPanel {
     void this.send(this.lastShow);
   }
 
+  showProbes(view: ProbesView, addToDataset: () => unknown): void {
+    this.probes = { view, addToDataset };
+    void this.sendProbes();
+    this.show('probes');
+  }
+
+  private async sendProbes(): Promise<void> {
+    if (this.probes) await this.send({ type: 'probes', probes: this.probes.view });
+  }
+
   private handlers(): Handlers {
     const { services, results, calibration } = this;
     return {
       ready: async () => {
-        await Promise.all([this.sendSession(), this.lastShow && this.send(this.lastShow), results.restart()]);
+        await Promise.all([this.sendSession(), this.sendProbes(), this.lastShow && this.send(this.lastShow), results.restart()]);
       },
       run: ({ action }) => vscode.commands.executeCommand(`judgeLens.${action}`),
+      addProbes: () => this.probes?.addToDataset(),
       search: ({ query }) => results.search(query),
       loadDetail: ({ key }) => results.sendDetail(key),
       goToResult: ({ key }) => services.goTo(refOf(key)),

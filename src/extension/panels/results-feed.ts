@@ -91,5 +91,6 @@ export class ResultsFeed {
     const removed = [...this.sent.keys()].filter((key) => !current.has(key));
     for (const key of removed) this.sent.delete(key);
     await this.send({ type: 'rows', rows, removed, complete: true });
+    await this.send({ type: 'problems', problems: results.projects.flatMap(({ problems }) => problems) });
   }
 }

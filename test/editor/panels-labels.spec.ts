@@ -1,0 +1,115 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { defaultDatasetFile } from '../../src/records/dataset.js';
+import type { Editor } from './editor.js';
+import { expect, type TempProject, test } from './fixtures.js';
+import { button, expectAccessible, heading } from './panels-support.js';
+
+const draft = (name: string, said: string, certainty: number) => `    {
+      "name": "${name}",
+      "expected": "${said}",
+      "reviewed": false,
+      "input": { "botResponse": "The ${name} reply.", "rubric": ["Is kind", "Is brief"] },
+      "judgeSaid": "${said}",
+      "judgeReasoning": "Reasons for ${name}.",
+      "certainty": ${certainty}
+    }`;
+const harvested = `{
+  // Kept as it is.
+  "cases": [
+${[draft('sure', 'pass', 0.9), draft('doubtful', 'pass', 0.1), draft('middling', 'fail', 0.5)].join(',\n')}
+  ]
+}
+`;
+
+async function review(editor: Editor, project: TempProject, text: string) {
+  project.write(defaultDatasetFile, text);
+  await editor.open(project.root);
+  await editor.command('Judge: Review Labels');
+  const saved = () => readFileSync(join(project.root, defaultDatasetFile), 'utf8');
+  return { view: editor.webview, keyboard: editor.page.keyboard, saved };
+}
+
+const withLabel = (text: string, name: string, label: string) =>
+  text.replace(new RegExp(`("${name}",\\s+"expected": )"\\w+"(,\\s+"reviewed": )false`), `$1"${label}"$2true`);
+
+test('labels are given by key, least certain first, as minimal edits that undo', async ({ editor, project, judge }) => {
+  const { view, keyboard, saved } = await review(editor, project, harvested);
+  await expect(heading(view)).toHaveText('doubtful');
+  await expectAccessible(view);
+
+  await keyboard.press('f');
+  await expect(heading(view)).toHaveText('middling');
+  await expect(view.getByText('1 of 3 reviewed')).toBeVisible();
+  await expect.poll(saved).toBe(withLabel(harvested, 'doubtful', 'fail'));
+  await keyboard.press('u');
+  await expect(heading(view)).toHaveText('doubtful');
+  await expect.poll(saved).toBe(harvested);
+
+  await keyboard.type('ppf');
+  const labelled = withLabel(withLabel(withLabel(harvested, 'doubtful', 'pass'), 'middling', 'pass'), 'sure', 'fail');
+  await expect.poll(saved).toBe(labelled);
+  await expect(view.getByText('Every case is reviewed.')).toBeVisible();
+
+  await keyboard.press('1');
+  await expect.poll(saved).toContain('"requirements": [true, null]');
+  await button(view, 'Requirement 2: Not met').click();
+  await expect.poll(saved).toContain('"requirements": [true, false]');
+  const noted = saved();
+  await keyboard.press('n');
+  await keyboard.type('p and f are only letters here');
+  await keyboard.press('Enter');
+  await expect.poll(saved).toBe(noted.replace('"input"', '"note": "p and f are only letters here",\n      "input"'));
+  await expect(view.locator('.note')).toBeVisible();
+  await keyboard.press('ControlOrMeta+z');
+  await expect(view.locator('.note')).toHaveCount(0);
+
+  await view.getByRole('combobox').click();
+  await view.getByRole('option', { name: 'As in the file' }).click();
+  await expect(view.getByText('Case 1 of 3')).toBeVisible();
+  await expect(heading(view)).toHaveText('sure');
+  await keyboard.press('ArrowRight');
+  await expect(heading(view)).toHaveText('doubtful');
+  expect(judge.requests).toEqual([]);
+});
+
+test('blind mode hides the judge and the drafted label, and browsing writes nothing', async ({ editor, project }) => {
+  const { view, keyboard, saved } = await review(editor, project, harvested);
+  const pane = view.getByRole('region', { name: 'Case' });
+  await expect(pane).toContainText('Reasons for doubtful.');
+  await keyboard.press('b');
+  await keyboard.press('ArrowRight');
+  await expect(heading(view)).toHaveText('middling');
+  await expect(view.getByRole('checkbox', { name: 'Blind' })).toBeChecked();
+  expect(await pane.innerHTML()).not.toMatch(/fail|Reasons|Certainty/);
+
+  await editor.openFile('package.json');
+  await editor.page.locator('.tab', { hasText: 'calibration.json' }).click();
+  await expect(heading(view)).toHaveText('middling');
+  await expect(view.getByRole('checkbox', { name: 'Blind' })).toBeChecked();
+  expect(await pane.innerHTML()).not.toMatch(/fail|Reasons|Certainty/);
+  expect(saved()).toBe(harvested);
+
+  await button(view, 'Pass').click();
+  await expect(view.locator('.last')).toHaveText('Labelled pass; the judge said fail: middling');
+  await view.getByRole('checkbox', { name: 'Blind' }).click();
+  await expect(pane).toContainText('Reasons for sure.');
+});
+
+test('a syntax error is reported and never rewritten, and unsaved text survives a label', async ({ editor, project }) => {
+  const broken = harvested.replace('"sure",', '"sure"');
+  const { view, keyboard, saved } = await review(editor, project, broken);
+  await expect(view.getByRole('main')).toContainText(`${defaultDatasetFile}:6: not valid JSON (comma expected)`);
+  await keyboard.type('pf');
+
+  await button(view, 'Open as Text').click();
+  await expect(editor.page.locator('.statusbar')).toContainText('Ln 6,');
+  await keyboard.type(',');
+  await editor.page.locator('.tab:not(.active)', { hasText: 'calibration.json' }).click();
+  await expect(heading(view)).toHaveText('doubtful');
+  await button(view, 'Fail').click();
+  await expect(view.getByText('1 of 3 reviewed')).toBeVisible();
+  expect(saved()).toBe(broken);
+  await keyboard.press('ControlOrMeta+s');
+  await expect.poll(saved).toBe(withLabel(broken, 'doubtful', 'fail').replace('      "expected"', ',      "expected"'));
+});
