@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { datasetCaseSchema, labelSchema } from './dataset.js';
-import { type CalibrationView, type CaseDetail, type ResultDetail, type ResultRow, calibrationViewSchema, caseDetailSchema, imagesSchema, resultDetailSchema, resultRowSchema } from './report.js';
+import { type CalibrationView, type CaseDetail, type ResultDetail, type ResultRow, calibrationViewSchema, caseDetailSchema, imagesSchema, probesViewSchema, resultDetailSchema, resultRowSchema } from './report.js';
 
 const message = <Type extends string, Shape extends z.ZodRawShape>(
   type: Type,

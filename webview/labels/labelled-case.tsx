@@ -70,6 +70,7 @@ export function LabelledCase({ labelled, blind, last, onLabel }: LabelledCasePro
         {reviewed && expected === 'pass' && input.minScore === undefined && requirements.includes(false) && (
           <Notice tone="error">This case is labelled pass, but one of its requirements is labelled not met.</Notice>
         )}
+        {/* A probe's note says what the judge did. */}
         <Note key={`${index} ${key}`} state={note} text={hidden && labelled.tags.includes('probe') ? undefined : labelled.note} onSave={(note) => change({ note })} />
         <Judged input={input} images={images} answer={undefined} extra={itemLabel}>
           {!hidden && judgeReasoning && (
