@@ -10,17 +10,20 @@ export interface RowPlace {
   /** The project's folder with a trailing slash, where a report holds several projects; otherwise empty. */
   folder: string;
   stale: boolean;
+  /** Where the assertion has moved to since it ran. */
+  line?: number;
 }
 
 /** A result as a row of the list. */
-export function rowOf(result: AssertionResult, { key, folder, stale }: RowPlace): ResultRow {
+export function rowOf(result: AssertionResult, { key, folder, stale, line }: RowPlace): ResultRow {
   const { file, sites, verdict, previous, outcome } = result;
+  const site = sites.findLast((site) => site.file === file);
   const votes = verdict?.votes ?? [];
   const title = result.title.at(-1) ?? result.agent?.name ?? result.matcher;
   return {
     key,
     file: folder + file,
-    line: sites.findLast((site) => site.file === file)?.line ?? 0,
+    line: site ? (line ?? site.line) : 0,
     ordinal: result.ordinal,
     title: cut(result.variant === undefined ? title : `${title} [${result.variant}]`),
     summary: cut(summaryOf(result)),

@@ -26,6 +26,8 @@ export class Editor {
 
   private async quickOpen(query: string, row: string) {
     await expect(async () => {
+      // An open palette does not learn of commands that were registered after it opened.
+      if (await this.input.isVisible()) await this.input.press('Escape');
       await this.page.keyboard.press('F1');
       await this.input.fill(query, { timeout: 2000 });
       await this.pickerRow(row).click({ timeout: 3000 });

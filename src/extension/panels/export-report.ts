@@ -7,19 +7,28 @@ import { datasetAt } from './documents.js';
 import { folderOf } from './results-feed.js';
 
 /** "Export Report": what the report shows now, as one HTML file. */
-export async function exportReport({ results, actions }: Services): Promise<void> {
-  await results.refresh();
+export async function exportReport({ results, verdicts, actions }: Services): Promise<void> {
+  await verdicts.refresh();
   const first = results.projects.find((project) => project.results.length > 0) ?? results.projects[0];
-  if (!first) throw new JudgeError('INVALID_INPUT', "There is nothing to report. Open a project's folder first.");
+  if (!first)
+    throw new JudgeError('INVALID_INPUT', "There is nothing to report. Open a project's folder first.");
   const uri = await vscode.window.showSaveDialog({
     title: 'Export Report',
     defaultUri: vscode.Uri.file(join(first.root, defaultReportFile)),
     filters: { HTML: ['html'] },
   });
   if (!uri) return;
-  const projects = results.projects.map(({ root, results }) => ({ root, results, folder: folderOf(root), readDataset: datasetAt }));
+  const projects = results.projects.map(({ root, results }) => ({
+    root,
+    results,
+    folder: folderOf(root),
+    isStale: ({ id }: { id: string }) => verdicts.find({ root, id })?.stale ?? false,
+    readDataset: datasetAt,
+  }));
   await writeReportFile(uri.fsPath, projects);
   // The file manager is on this machine, and the file may not be.
-  const open = vscode.env.remoteName ? [] : [{ title: 'Show in Folder', command: 'revealFileInOS', arguments: [uri] }];
+  const open = vscode.env.remoteName
+    ? []
+    : [{ title: 'Show in Folder', command: 'revealFileInOS', arguments: [uri] }];
   actions.notify('Information', `Wrote the report to ${vscode.workspace.asRelativePath(uri)}.`, ...open);
 }

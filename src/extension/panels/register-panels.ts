@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { ProbeReport } from '../../calibration/probe/run.js';
 import { probesViewOf } from '../../report/probes.js';
+import { datasetOf } from '../datasets/dataset-files.js';
 import type { Services } from '../services.js';
 import type { ResultRef } from '../workspace/project-results.js';
 import { runKeyOf } from './calibration-feed.js';
@@ -32,23 +33,38 @@ export function registerPanels(services: Services): Panels {
   };
   const open = (beside: boolean): ReportPanel => {
     report?.panel.reveal(undefined, beside);
-    const viewColumn = beside && vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
-    return report ?? adopt(vscode.window.createWebviewPanel(reportViewType, 'Judge Report', { viewColumn, preserveFocus: beside }, { enableFindWidget: true }));
+    const viewColumn =
+      beside && vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
+    return (
+      report ??
+      adopt(
+        vscode.window.createWebviewPanel(
+          reportViewType,
+          'Judge Report',
+          { viewColumn, preserveFocus: beside },
+          { enableFindWidget: true },
+        ),
+      )
+    );
   };
 
   actions.command('openReport', () => void open(false));
   actions.command('exportReport', () => exportReport(services));
   actions.command('reviewLabels', async (given?: unknown) => {
-    const uri = given instanceof vscode.Uri ? given : await pickDataset(services);
+    const uri = datasetOf(given) ?? (await pickDataset(services));
     if (uri) await vscode.commands.executeCommand('vscode.openWith', uri, labelReviewViewType);
   });
   context.subscriptions.push(
     vscode.window.registerWebviewPanelSerializer(reportViewType, {
       deserializeWebviewPanel: (panel) => Promise.resolve(void adopt(panel)),
     }),
-    vscode.window.registerCustomEditorProvider(labelReviewViewType, {
-      resolveCustomTextEditor: (document, panel) => serveLabelReview(services, document, panel),
-    }, { webviewOptions: { enableFindWidget: true } }),
+    vscode.window.registerCustomEditorProvider(
+      labelReviewViewType,
+      {
+        resolveCustomTextEditor: (document, panel) => serveLabelReview(services, document, panel),
+      },
+      { webviewOptions: { enableFindWidget: true } },
+    ),
   );
   return {
     revealResult: (result) => open(true).show('results', keyOf(result)),

@@ -33,10 +33,13 @@ export class ReportPanel {
     const whileVisible = (work: () => Promise<void>) => () => {
       if (panel.visible) void services.actions.attempt(work);
     };
-    const timer = setInterval(whileVisible(() => this.calibration.sync()), pollMs);
+    const timer = setInterval(
+      whileVisible(() => this.calibration.sync()),
+      pollMs,
+    );
     const subscriptions = [
       new vscode.Disposable(() => clearInterval(timer)),
-      services.results.onDidChange(whileVisible(() => this.results.sync())),
+      services.verdicts.onDidChange(whileVisible(() => this.results.sync())),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.sendSession()),
     ];
     return servePage(services, panel, { kind: 'report', handlers: this.handlers(), subscriptions });
@@ -62,7 +65,12 @@ export class ReportPanel {
     const { services, results, calibration } = this;
     return {
       ready: async () => {
-        await Promise.all([this.sendSession(), this.sendProbes(), this.lastShow && this.send(this.lastShow), results.restart()]);
+        await Promise.all([
+          this.sendSession(),
+          this.sendProbes(),
+          this.lastShow && this.send(this.lastShow),
+          results.restart(),
+        ]);
       },
       run: ({ action }) => vscode.commands.executeCommand(`judgeLens.${action}`),
       addProbes: () => this.probes?.addToDataset(),
@@ -70,7 +78,8 @@ export class ReportPanel {
       loadDetail: ({ key }) => results.sendDetail(key),
       goToResult: ({ key }) => services.goTo(refOf(key)),
       labelResult: ({ key, expected }) => services.label(refOf(key), expected),
-      rejudgeResult: ({ key, trial }) => this.whileBusy(key, () => (trial ? services.rejudgeWith(refOf(key)) : services.rejudge(refOf(key)))),
+      rejudgeResult: ({ key, trial }) =>
+        this.whileBusy(key, () => (trial ? services.rejudgeWith(refOf(key)) : services.rejudge(refOf(key)))),
       loadCalibration: ({ key }) => calibration.show(key),
       loadCase: ({ target }) => calibration.sendCase(target),
       goToCase: ({ target }) => calibration.goTo(target),

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { type ResultRow, searchFor } from '../../records/report.js';
-import type { AssertionResult } from '../../records/result.js';
 import { detailOf } from '../../report/details.js';
 import { rowOf } from '../../report/rows.js';
 import type { Services } from '../services.js';
+import type { Entry } from '../verdicts/entry.js';
 import type { ResultRef } from '../workspace/project-results.js';
 import { oneAtATime, timeSlices } from '../workspace/time-slices.js';
 import type { Send } from './page.js';
@@ -29,7 +29,7 @@ export function folderOf(root: string): string {
 
 /** Keeps one page's list in step with the workspace's results, by sending only the rows that changed. */
 export class ResultsFeed {
-  private readonly sent = new Map<string, { result: AssertionResult; stale: boolean }>();
+  private readonly sent = new Map<string, Entry>();
   private isNewPage = true;
   private latestQuery = '';
 
@@ -65,28 +65,27 @@ export class ResultsFeed {
   }
 
   private async sendChanges(): Promise<void> {
-    const { results } = this.services;
-    await results.ready;
+    const { results, verdicts } = this.services;
+    // Before the first read has ended, an empty list would say that there are no results.
+    if (verdicts.entries.length === 0) await verdicts.refresh();
     if (this.isNewPage) this.sent.clear();
     this.isNewPage = false;
+    const folders = new Map(results.projects.map(({ root }) => [root, folderOf(root)]));
     const current = new Set<string>();
     const pause = timeSlices();
     let rows: ResultRow[] = [];
-    for (const { root, results: ofProject } of results.projects) {
-      const folder = folderOf(root);
-      for (const result of ofProject) {
-        await pause();
-        const key = keyOf({ root, id: result.id });
-        const stale = false;
-        current.add(key);
-        const before = this.sent.get(key);
-        if (before?.result === result && before.stale === stale) continue;
-        this.sent.set(key, { result, stale });
-        rows.push(rowOf(result, { key, folder, stale }));
-        if (rows.length < (this.sent.size <= batchSizes.first ? batchSizes.first : batchSizes.later)) continue;
-        await this.send({ type: 'rows', rows, removed: [], complete: false });
-        rows = [];
-      }
+    for (const entry of verdicts.entries) {
+      await pause();
+      const { root, result, stale, place } = entry;
+      const key = keyOf(entry);
+      const before = this.sent.get(key);
+      current.add(key);
+      this.sent.set(key, entry);
+      if (before?.result === result && before.stale === stale && before.place?.line === place?.line) continue;
+      rows.push(rowOf(result, { key, folder: folders.get(root) ?? '', stale, line: place?.line }));
+      if (rows.length < (this.sent.size <= batchSizes.first ? batchSizes.first : batchSizes.later)) continue;
+      await this.send({ type: 'rows', rows, removed: [], complete: false });
+      rows = [];
     }
     const removed = [...this.sent.keys()].filter((key) => !current.has(key));
     for (const key of removed) this.sent.delete(key);
