@@ -83,7 +83,8 @@ function watchForAwait<Value>(
       return chain(onValue, onError);
     };
     // `await` skips `then` on a promise whose constructor is Promise.
-    return Object.defineProperties(link, { then: { value: then }, constructor: { value: undefined } });
+    Object.defineProperty(link, 'constructor', { value: undefined });
+    return Object.defineProperty(link, 'then', { value: then });
   };
   return watch(promise, 0);
 }
