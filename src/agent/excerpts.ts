@@ -6,7 +6,7 @@
 const mask = '\uFFFC';
 const numberMask = 918273645;
 const masks = /\uFFFC|918\D?273\D?645(?:\.0+)?/;
-const sentenceEnds = /(?<=[.:?!])(?=\s)|(?=\n)/;
+const sentenceEnds = /(?<=[.:?!}\]])(?=\s)|(?=\n)/;
 const jsonKeys = /"[\w.-]{1,64}":/g;
 const identifier = /^[\w.-]{1,64}$/;
 
