@@ -9,7 +9,8 @@ const spellings = (...words: string[]): z.ZodType => {
 // The editor completes the enum, and accepts the other spellings that the reader takes.
 const label = z.union([z.enum(['pass', 'fail']), z.boolean(), spellings('pass', 'fail', 'true', 'false')]);
 const text = z.union([z.string(), z.number()]);
-const described = (schema: z.ZodType, description: string): z.ZodType => schema.nullish().describe(description);
+const described = (schema: z.ZodType, description: string): z.ZodType =>
+  schema.nullish().describe(description);
 
 const fields = recordedInputSchema.shape;
 const turn = z.looseObject({
@@ -26,7 +27,10 @@ const input = z.looseObject({
   context: described(fields.context, 'Sources that must support every claim in the reply.'),
   image: described(fields.image, 'The image that is judged: a path relative to this file, or a data URI.'),
   referenceImage: described(fields.referenceImage, 'The image that it must match.'),
-  minScore: described(z.number().min(0).max(100), 'The score that passes, 0 to 100. Without it, every requirement must be met.'),
+  minScore: described(
+    z.union([z.number().min(0).max(100), z.string().regex(/^\s*\d+(\.\d+)?\s*$/)]),
+    'The score that passes, 0 to 100. Without it, every requirement must be met.',
+  ),
   strict: described(fields.strict, 'Judges two images in both orders.'),
 });
 
@@ -36,11 +40,20 @@ const cases = z.array(
       name: described(text, 'What reports call this case.'),
       expected: label.describe('The verdict that a person gives.'),
       input: input.describe('What is judged, and against what.'),
-      reviewed: described(z.union([z.boolean(), spellings('true', 'false', 'yes', 'no')]), 'Set it to true once you have checked the label. Until then the case counts in no figure.'),
-      requirements: described(z.array(label.nullable()), 'Whether each rubric item is met, or null for one with no label.'),
+      reviewed: described(
+        z.union([z.boolean(), spellings('true', 'false', 'yes', 'no')]),
+        'Set it to true once you have checked the label. Until then the case counts in no figure.',
+      ),
+      requirements: described(
+        z.array(label.nullable()),
+        'Whether each rubric item is met, or null for one with no label.',
+      ),
       tags: described(z.union([z.array(text), text]), 'Agreement is also reported for each tag.'),
       note: described(z.unknown(), 'Why the label is what it is. The judge never sees it.'),
-      judgeSaid: described(label, 'The verdict when the case was harvested. A label that differs from it counts as reviewed.'),
+      judgeSaid: described(
+        label,
+        'The verdict when the case was harvested. A label that differs from it counts as reviewed.',
+      ),
       judgeReasoning: described(z.unknown(), "The judge's reasons when the case was harvested."),
       certainty: described(z.unknown(), 'How far that verdict was from going the other way, 0 to 1.'),
       source: described(z.unknown(), 'The test that the case came from.'),
@@ -49,7 +62,11 @@ const cases = z.array(
       defaultSnippets: [
         {
           label: 'New case',
-          body: { name: '$1', expected: '${2|pass,fail|}', input: { userMessage: '$3', botResponse: '$4', rubric: ['$5'] } },
+          body: {
+            name: '$1',
+            expected: '${2|pass,fail|}',
+            input: { userMessage: '$3', botResponse: '$4', rubric: ['$5'] },
+          },
         },
       ],
     }),

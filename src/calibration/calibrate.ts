@@ -19,7 +19,7 @@ import { type Dataset, defaultDatasetFile, labelOf } from '../records/dataset.js
 import { JudgeError } from '../records/errors.js';
 import { describeIssues } from '../records/issues.js';
 import { sumCosts } from '../records/verdict.js';
-import { readRun, writeRun } from '../store/calibration-runs.js';
+import { readRunOutcomes, type RunOutcomes, writeRun } from '../store/calibration-runs.js';
 import { loadDataset } from './dataset/read.js';
 import { type Job, judgeMany } from './judge-many.js';
 import { judgeName, resolveJudges } from './judges.js';
@@ -59,6 +59,7 @@ export async function calibrate(options: CalibrateOptions = {}): Promise<Calibra
   const specs = await resolveJudges(project, judges);
   const jobs = jobsOf(datasets, scope);
   const files = datasets.map(({ file }) => projectPath(project.root, file));
+  const last = readRunOutcomes(project.root, files);
   const run: CalibrationRun = { at: Date.now(), datasets: files, scope, gates, judges: [] };
   const progress = { done: 0, total: jobs.length * specs.length, errors: 0 };
 
@@ -87,7 +88,7 @@ export async function calibrate(options: CalibrateOptions = {}): Promise<Calibra
   }
   // A run in which nothing was judged would only wipe out the last one that says something.
   if (progress.errors < progress.total) {
-    noteChanges(run, readRun(project.root, files));
+    noteChanges(run, last);
     writeRun(project.root, run);
   }
   return reportOf(run, datasets);
@@ -118,7 +119,7 @@ function judgeRunOf(spec: JudgeSpec, answers: CaseAnswer[], ms: number): JudgeRu
 }
 
 /** Each judge is compared with itself in the last run, and a lone judge with the lone one that it replaces. */
-function noteChanges(run: CalibrationRun, last: CalibrationRun | undefined): void {
+function noteChanges(run: CalibrationRun, last: RunOutcomes | undefined): void {
   if (!last) return;
   const replaced = run.judges.length === 1 && last.judges.length === 1 ? last.judges[0] : undefined;
   for (const current of run.judges) {

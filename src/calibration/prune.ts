@@ -13,7 +13,9 @@ export function planPrune(root: string, days: number): Sweep<unknown>[] {
   const results = sweepResults(root);
   const runs = sweepRuns(root);
   const inUse = new Set([
-    ...results.kept.flatMap((result) => inputOf(result) ?? []).flatMap((input) => storedKey(root, input) ?? []),
+    ...results.kept
+      .flatMap((result) => inputOf(result) ?? [])
+      .flatMap((input) => storedKey(root, input) ?? []),
     ...runs.kept.flatMap(({ judges }) => judges).flatMap(({ answers }) => answers.map(({ key }) => key)),
   ]);
   const files = scanCache(root);
@@ -23,7 +25,9 @@ export function planPrune(root: string, days: number): Sweep<unknown>[] {
     .filter((entry): entry is EntryOf<'vote' | 'custom'> => entry !== undefined && 'input' in entry)
     .filter(({ at, input }) => at > oldest || inUse.has(storedKey(root, input) ?? ''));
   const wanted = new Set<CacheEntry>(votes);
-  const rubrics = new Set(votes.map(({ input: { rubric } }) => (typeof rubric === 'string' ? rubric.trim() : '')));
+  const rubrics = new Set(
+    votes.map(({ input: { rubric } }) => (typeof rubric === 'string' ? rubric.trim() : '')),
+  );
   const cache = sweepCache(files, (entry) => {
     if (entry.kind === 'split') return rubrics.has(entry.rubric);
     return 'input' in entry ? wanted.has(entry) : true;

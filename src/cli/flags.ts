@@ -4,7 +4,9 @@ import { JudgeError } from '../records/errors.js';
 const decimal = String.raw`(?:\d+\.?\d*|\.\d+)`;
 
 /** Makes a flag collect its repeats. */
-export function repeated<Value>(parse: (text: string) => Value): (text: string, earlier?: Value[]) => Value[] {
+export function repeated<Value>(
+  parse: (text: string) => Value,
+): (text: string, earlier?: Value[]) => Value[] {
   return (text, earlier = []) => [...earlier, parse(text)];
 }
 
@@ -26,7 +28,8 @@ export function share(text: string): number {
 
 /** A share that is an upper limit, where reading `1` as 100% would allow everything. */
 export function maximumShare(text: string): number {
-  if (Number(text) === 1) throw new InvalidArgumentError('That could be 1% or 100%. Write it with a percent sign.');
+  if (Number(text) === 1)
+    throw new InvalidArgumentError('That could be 1% or 100%. Write it with a percent sign.');
   return share(text);
 }
 
@@ -51,8 +54,15 @@ export function filled(text: string): string {
 export function refuseFlagsKeptByNpm(command: Command): void {
   const kept = command.options
     .map((option) => option.name())
-    .find((name) => /^(?:min-|max-|model|jury|samples|grading|harvest|shard|limit|confirm)/.test(name) && `npm_config_${name.replaceAll('-', '_')}` in process.env);
+    .find(
+      (name) =>
+        /^(?:min-|max-|model|jury|samples|grading|harvest|shard|limit|confirm)/.test(name) &&
+        `npm_config_${name.replaceAll('-', '_')}` in process.env,
+    );
   if (kept) {
-    throw new JudgeError('INVALID_INPUT', `npm kept --${kept} for itself. Put -- before the flags: npm run <script> -- --${kept} …`);
+    throw new JudgeError(
+      'INVALID_INPUT',
+      `npm kept --${kept} for itself. Put -- before the flags: npm run <script> -- --${kept} …`,
+    );
   }
 }

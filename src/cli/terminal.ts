@@ -26,11 +26,10 @@ export function printStatus(line: string): void {
 }
 
 /** Prints a value as JSON, with everything that a terminal or a CI runner would act on escaped. */
-export function printJson(value: unknown): void {
+export function printJson(value: object): void {
   const escape = (letter: string): string => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  const json = JSON.stringify(value).replace(
-    /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]|#(?=#(?:vso)?\[)/g,
-    escape,
-  );
-  process.stdout.write(`${json}\n`);
+  const json = JSON.stringify(value);
+  const active = /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]|#(?=#(?:vso)?\[)/g;
+  process.stdout.write(json.replace(active, escape));
+  process.stdout.write('\n');
 }

@@ -12,10 +12,16 @@ export function parseJsonText(text: string, file: string, code: JudgeErrorCode):
   const tree = parseTree(text, errors, { allowTrailingComma: true });
   const [first] = errors;
   if (tree && !first) return tree;
-  const cause = first
-    ? printParseErrorCode(first.error)
-        .replace(/(?<=.)[A-Z]/g, ' $&')
-        .toLowerCase()
-    : 'no content';
-  throw new JudgeError(code, `${file}:${lineAt(text, first?.offset ?? 0)}: not valid JSON (${cause}).`);
+  if (!first || text.trim() === '')
+    throw new JudgeError(code, `${file}:1: not valid JSON (the file is empty).`);
+  const cause = printParseErrorCode(first.error)
+    .replace(/(?<=.)[A-Z]/g, ' $&')
+    .toLowerCase();
+  // The text itself is not shown, since in a settings file it could be a key.
+  const lineStart = Math.max(
+    text.lastIndexOf('\n', first.offset - 1),
+    text.lastIndexOf('\r', first.offset - 1),
+  );
+  const place = `${file}:${lineAt(text, first.offset)}`;
+  throw new JudgeError(code, `${place}: not valid JSON (${cause} at column ${first.offset - lineStart}).`);
 }

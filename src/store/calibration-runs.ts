@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import * as z from 'zod';
 import { projectPath } from '../project/project.js';
 import { type CalibrationRun, calibrationRunSchema } from '../records/calibration.js';
 import { digest } from './digest.js';
@@ -17,6 +18,23 @@ export function writeRun(root: string, run: CalibrationRun): void {
 /** The last run on exactly these dataset files, given as absolute paths or relative to the root. */
 export function readRun(root: string, datasets: readonly string[]): CalibrationRun | undefined {
   return readRecord(join(root, runFile(root, datasets)), calibrationRunSchema);
+}
+
+const outcomesSchema = z.object({
+  at: z.number(),
+  judges: z.array(
+    z.object({
+      judge: z.string(),
+      answers: z.array(z.object({ key: z.string(), verdict: z.object({ pass: z.boolean() }).optional() })),
+    }),
+  ),
+});
+/** A run cut down to what passed, which takes a fraction of its memory. */
+export type RunOutcomes = z.infer<typeof outcomesSchema>;
+
+/** `readRun`, for comparing with. */
+export function readRunOutcomes(root: string, datasets: readonly string[]): RunOutcomes | undefined {
+  return readRecord(join(root, runFile(root, datasets)), outcomesSchema);
 }
 
 /** The last run of each set of datasets, newest first. */

@@ -32,8 +32,20 @@ describe('reading', () => {
     ['a bare array', JSON.stringify([good, bad])],
     ['"Pass" and "FAIL"', clean.replace('"pass"', '"Pass"').replace('"fail"', '" FAIL"')],
     ['true and false', clean.replace('"pass"', 'true').replace('"fail"', 'false')],
-    ['unknown keys', JSON.stringify({ by: 'us', cases: [{ ...good, id: 1, source: {} }, { ...bad, input: { ...bad.input, ticket: 9 } }] })],
-    ['null for what is absent', JSON.stringify([{ ...good, tags: null, input: { ...good.input, context: null } }, bad])],
+    [
+      'unknown keys',
+      JSON.stringify({
+        by: 'us',
+        cases: [
+          { ...good, id: 1, source: {} },
+          { ...bad, input: { ...bad.input, ticket: 9 } },
+        ],
+      }),
+    ],
+    [
+      'null for what is absent',
+      JSON.stringify([{ ...good, tags: null, input: { ...good.input, context: null } }, bad]),
+    ],
     ['missing names', clean.replace(/"name": .*/g, '')],
     ['repeated names', clean.replace('case-1', 'case-0')],
   ])("%s gives the clean file's result", (_, content) => {
@@ -41,29 +53,66 @@ describe('reading', () => {
   });
 
   test.each([
-    ['a missing comma', clean.replace('"fail",', '"fail"'), /:16: not valid JSON/],
+    [
+      'a missing comma',
+      clean.replace('"fail",', '"fail"'),
+      /:16: not valid JSON \(comma expected at column 7/,
+    ],
+    ['an empty file', '', /:1: .*the file is empty/],
     ['an unknown label', clean.replace('"fail"', '"maybe"'), /:15: .*must be "pass" or "fail"/],
     ['a missing label', clean.replace('"expected": "fail",', ''), /:13: .*expected/],
-    ['a repeated key', clean.replace('"fail",', '"fail", "expected": "pass",'), /:15: "expected" is given twice/],
-    ['a misspelt field', clean.replace('"rubric"', '"min_score": 50, "rubric"'), /:8: .*Did you mean "minScore"/],
-    ['a threshold on the wrong scale', clean.replace('"rubric"', '"minScore": 0.8, "rubric"'), /:6: minScore/],
-    ['a missing image', clean.replace('"rubric"', '"image": "gone.png", "rubric"'), /:6: image: there is no file/],
-    ['too many requirement labels', clean.replace('"fail",', '"fail", "requirements": [true, false],'), /:15: .*2 labels for 1 rubric item/],
+    [
+      'a repeated key',
+      clean.replace('"fail",', '"fail", "expected": "pass",'),
+      /:15: "expected" is given twice/,
+    ],
+    [
+      'a misspelt field',
+      clean.replace('"rubric"', '"min_score": 50, "rubric"'),
+      /:8: .*Did you mean "minScore"/,
+    ],
+    [
+      'a threshold on the wrong scale',
+      clean.replace('"rubric"', '"minScore": 0.8, "rubric"'),
+      /:6: minScore/,
+    ],
+    [
+      'a missing image',
+      clean.replace('"rubric"', '"image": "gone.png", "rubric"'),
+      /:6: image: there is no file/,
+    ],
+    [
+      'too many requirement labels',
+      clean.replace('"fail",', '"fail", "requirements": [true, false],'),
+      /:15: .*2 labels for 1 rubric item/,
+    ],
     ['a case that is no object', '[\n7]', /:2: case 1/],
     ['no list of cases', '{ "tests": [] }', /:1: expected \{ "cases"/],
   ])('%s is refused with its line', (_, text, message) => {
     expect(() => parseDataset(text, file)).toThrow(message);
   });
 
+  test('a threshold that was exported as text is its number', () => {
+    const text = clean.replace('"rubric"', '"minScore": "50", "rubric"');
+    expect(parseDataset(text, file).cases[0].input.minScore).toBe(50);
+  });
+
   test('what is read and not used is pointed out', () => {
     const text = JSON.stringify([{ ...good, minScore: 50, input: { ...good.input, sources: ['x'] } }]);
-    expect(parseDataset(text, file).notices).toEqual([expect.stringContaining('outside "input"'), expect.stringContaining('"sources"')]);
+    expect(parseDataset(text, file).notices).toEqual([
+      expect.stringContaining('outside "input"'),
+      expect.stringContaining('"sources"'),
+    ]);
   });
 
   test('each case knows its line and its spans', () => {
     const text = clean.replaceAll('\n', '\r\n');
     const { line, span, labelSpan } = parseDataset(text, file).cases[1];
-    expect([line, JSON.parse(text.substr(span.offset, span.length)), text.substr(labelSpan.offset, labelSpan.length)]).toEqual([13, bad, '"fail"']);
+    expect([
+      line,
+      JSON.parse(text.substr(span.offset, span.length)),
+      text.substr(labelSpan.offset, labelSpan.length),
+    ]).toEqual([13, bad, '"fail"']);
   });
 
   test.each([
@@ -79,12 +128,18 @@ describe('reading', () => {
 });
 
 describe('editing', () => {
-  const harvested = JSON.stringify([{ ...good, reviewed: false, judgeSaid: 'pass' }, bad], null, '\t').replace('"pass",', '"pass", // sure?');
+  const harvested = JSON.stringify(
+    [{ ...good, reviewed: false, judgeSaid: 'pass' }, bad],
+    null,
+    '\t',
+  ).replace('"pass",', '"pass", // sure?');
 
   test('a flip changes the label and the review mark alone, and flipping back leaves the case reviewed', () => {
     const flipped = edited(harvested, (source) => changeCase(source, 0, { expected: 'fail' }));
     expect(flipped).toBe(harvested.replace('"pass", //', '"fail", //').replace('false', 'true'));
-    expect(edited(flipped, (source) => changeCase(source, 0, { expected: 'pass' }))).toBe(edited(harvested, confirmAll));
+    expect(edited(flipped, (source) => changeCase(source, 0, { expected: 'pass' }))).toBe(
+      edited(harvested, confirmAll),
+    );
     expect(edited(harvested, confirmAll)).toBe(harvested.replace('false', 'true'));
   });
 
@@ -93,11 +148,15 @@ describe('editing', () => {
     const noted = edited(text, (source) => changeCase(source, 1, { note: 'says "pear"' }));
     expect(noted).toBe(text.replace('"fail",', '"fail",\r\n      "note": "says \\"pear\\"",'));
     expect(edited(noted, (source) => changeCase(source, 1, { note: '' }))).toBe(text);
-    expect(edited(text, (source) => changeCase(source, 1, { requirements: [null] }))).toBe(text.replace('"fail",', '"fail",\r\n      "requirements": [null],'));
+    expect(edited(text, (source) => changeCase(source, 1, { requirements: [null] }))).toBe(
+      text.replace('"fail",', '"fail",\r\n      "requirements": [null],'),
+    );
   });
 
   test('text with a syntax error is never edited', () => {
-    expect(() => changeCase({ text: clean.slice(0, -1), file }, 0, { expected: 'fail' })).toThrow(/not valid JSON/);
+    expect(() => changeCase({ text: clean.slice(0, -1), file }, 0, { expected: 'fail' })).toThrow(
+      /not valid JSON/,
+    );
     expect(() => appendCases({ text: clean.slice(0, -1), file }, [good])).toThrow(/not valid JSON/);
   });
 
@@ -105,7 +164,9 @@ describe('editing', () => {
     for (const indent of [2, 4, '\t']) {
       for (const before of [[], [good]]) {
         const text = JSON.stringify({ cases: before }, null, indent);
-        expect(edited(text, (source) => appendCases(source, [bad]))).toBe(JSON.stringify({ cases: [...before, bad] }, null, indent));
+        expect(edited(text, (source) => appendCases(source, [bad]))).toBe(
+          JSON.stringify({ cases: [...before, bad] }, null, indent),
+        );
       }
     }
   });
@@ -113,22 +174,44 @@ describe('editing', () => {
   test('whatever the layout, appending only inserts, and a change reads back', () => {
     const gap = fc.constantFrom('', ' ', '\n', '\r\n\t', ' // a, b ]\n', ' /* , */ ');
     fc.assert(
-      fc.property(fc.array(gap, { minLength: 3, maxLength: 3 }), fc.nat(2), fc.boolean(), fc.string({ minLength: 1 }), ([a, b, c], amount, comma, note) => {
-        const before = casesOf('pp ff').slice(0, amount).map((one) => JSON.stringify(one, null, amount));
-        const text = `[${a}${before.join(`,${a}`)}${b}${comma && amount ? ',' : ''}${c}]`;
-        const edits = appendCases({ text, file }, [bad, good]);
-        expect(edits.every(({ length }) => length === 0)).toBe(true);
-        const changed = edited(applyTextEdits(text, edits), (source) => changeCase(source, amount, { note, expected: 'pass' }));
-        expect(parseDataset(changed, file).cases.slice(amount)).toMatchObject([{ note, expected: 'pass', input: bad.input }, good]);
-      }),
+      fc.property(
+        fc.array(gap, { minLength: 3, maxLength: 3 }),
+        fc.nat(2),
+        fc.boolean(),
+        fc.string({ minLength: 1 }),
+        ([a, b, c], amount, comma, note) => {
+          const before = casesOf('pp ff')
+            .slice(0, amount)
+            .map((one) => JSON.stringify(one, null, amount));
+          const text = `[${a}${before.join(`,${a}`)}${b}${comma && amount ? ',' : ''}${c}]`;
+          const edits = appendCases({ text, file }, [bad, good]);
+          expect(edits.every(({ length }) => length === 0)).toBe(true);
+          const changed = edited(applyTextEdits(text, edits), (source) =>
+            changeCase(source, amount, { note, expected: 'pass' }),
+          );
+          expect(parseDataset(changed, file).cases.slice(amount)).toMatchObject([
+            { note, expected: 'pass', input: bad.input },
+            good,
+          ]);
+        },
+      ),
       { seed: 4 },
     );
   });
 
   test('labelling material flips the case that holds it, or adds a reviewed one', () => {
-    const label = (input) => parseDataset(edited(clean, (source) => labelMaterial(source, { name: 'n', expected: 'fail', judgeSaid: 'fail', input }, '.')), file).cases;
+    const label = (input) =>
+      parseDataset(
+        edited(clean, (source) =>
+          labelMaterial(source, { name: 'n', expected: 'fail', judgeSaid: 'fail', input }, '.'),
+        ),
+        file,
+      ).cases;
     expect(label({ ...good.input, model: 'any' }).map(({ expected }) => expected)).toEqual(['fail', 'fail']);
-    expect(label({ ...good.input, botResponse: 'New' })[2]).toMatchObject({ expected: 'fail', reviewed: true });
+    expect(label({ ...good.input, botResponse: 'New' })[2]).toMatchObject({
+      expected: 'fail',
+      reviewed: true,
+    });
   });
 });
 

@@ -26,7 +26,8 @@ export function addCases(
   for (const draft of drafts) {
     if (fresh.length >= most) break;
     const key = materialKey(checkInput(draft.input, root));
-    if (!known.has(key)) fresh.push({ ...draft, input: withImagesBeside(source.file, withoutJudge(draft.input), root) });
+    if (!known.has(key))
+      fresh.push({ ...draft, input: withImagesBeside(source.file, withoutJudge(draft.input), root) });
     known.add(key);
   }
   return { edits: appendCases(source, fresh), added: fresh.length };

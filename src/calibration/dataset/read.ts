@@ -103,7 +103,9 @@ function readInput(
   for (const [field, value] of fieldsOf(reading, node)) {
     if (value.type === 'null') continue;
     if (materialFields.includes(field)) {
-      given[field] = getNodeValue(value);
+      // Spreadsheets export numbers as text.
+      const isNumeral = field === 'minScore' && /^\s*\d+(\.\d+)?\s*$/.test(String(value.value));
+      given[field] = isNumeral ? Number(value.value) : getNodeValue(value);
     } else if (inputFields.includes(field)) {
       remark(`"${field}" is ignored, because every case goes to the judge being measured`);
     } else {

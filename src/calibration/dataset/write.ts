@@ -41,7 +41,12 @@ export async function editDatasetFile(
 }
 
 /** `addCases` on disk. It resolves to how many were added. */
-export async function addCasesToFile(file: string, drafts: readonly CaseDraft[], root: string, most?: number): Promise<number> {
+export async function addCasesToFile(
+  file: string,
+  drafts: readonly CaseDraft[],
+  root: string,
+  most?: number,
+): Promise<number> {
   let added = 0;
   await editDatasetFile(file, (source) => {
     const addition = addCases(source, drafts, root, most);

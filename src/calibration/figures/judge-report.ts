@@ -77,7 +77,8 @@ function atThreshold(answer: CaseAnswer, { input }: DatasetCase): CaseAnswer {
   if (!answer.verdict) return answer;
   try {
     const { input: material, ...verdict } = holdTo({ ...answer.verdict, input }, input.minScore);
-    return { ...answer, verdict };
+    // A verdict that only the threshold turned says nothing about a change in the judge.
+    return { ...answer, verdict, before: verdict.pass === answer.verdict.pass ? answer.before : undefined };
   } catch (error) {
     // At another threshold, a vote that errored can become the deciding one.
     return { ...answer, verdict: undefined, error: toErrorRecord(error) };

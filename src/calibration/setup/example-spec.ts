@@ -81,7 +81,8 @@ export function exampleSpec(survey: Survey, runner: Runner): { path: string; tex
 /** The config is read as text and never run. A `testDir` that is computed, or outside the project, is not followed. */
 function playwrightFolder(survey: Survey): string {
   const config = survey.configOf('playwright');
-  const written = config && /^[^/\n]*\btestDir:\s*(['"`])([^'"`$]+)\1/m.exec(readTextFile(config, 'INVALID_CONFIG'))?.[2];
+  const written =
+    config && /^[^/\n]*\btestDir:\s*(['"`])([^'"`$]+)\1/m.exec(readTextFile(config, 'INVALID_CONFIG'))?.[2];
   const folder = written ? projectPath(survey.root, join(dirname(config), written)) : '';
   return folder === '' || folder.startsWith('..') ? 'tests' : folder;
 }

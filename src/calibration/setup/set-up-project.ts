@@ -47,7 +47,11 @@ export function setUpProject(folder: string, options: { runner?: Runner } = {}):
   const changes = [
     addKey(root, ['scripts', 'judge:calibrate'], 'judge-lens calibrate'),
     ...(runner ? [create(root, exampleSpec(survey, runner), `an example test for ${runner}`)] : []),
-    create(root, { path: join(root, defaultDatasetFile), text: starterDataset() }, 'a starter dataset, model-labelled'),
+    create(
+      root,
+      { path: join(root, defaultDatasetFile), text: starterDataset() },
+      'a starter dataset, model-labelled',
+    ),
     create(root, { path: join(root, config), text: configText }, 'the config file'),
     create(root, nightlyWorkflow(survey), 'nightly calibration'),
     ...(timeout.change ? [timeout.change] : []),
@@ -55,7 +59,8 @@ export function setUpProject(folder: string, options: { runner?: Runner } = {}):
   const { packageManager } = survey;
   const nextSteps = [
     !survey.uses('judge-lens') && `Install the package: ${packageCommands[packageManager].add} judge-lens`,
-    !runner && 'No test runner was found. Install Playwright, Vitest or Jest, and set up again for an example test.',
+    !runner &&
+      'No test runner was found. Install Playwright, Vitest or Jest, and set up again for an example test.',
     timeout.advice,
     [
       'Name a judge in .env, and keep that file out of Git. Use a hosted model such as anthropic/<model> with its key, or one of:',
@@ -73,12 +78,21 @@ function timeoutOf(survey: Survey, runner: Runner | undefined): { change?: Chang
   const config = survey.configOf(runner) ?? (runner === 'vitest' ? survey.configOf('vite') : undefined);
   if (config) {
     if (readTextFile(config, 'INVALID_CONFIG').includes('testTimeout')) return {};
-    const setting = runner === 'vitest' ? `test: { testTimeout: ${testTimeoutMs} }` : `testTimeout: ${testTimeoutMs}`;
-    return { advice: `Add ${setting} to ${projectPath(root, config)}. The example sets its own, but a judge can take longer than the default 5 seconds.` };
+    const setting =
+      runner === 'vitest' ? `test: { testTimeout: ${testTimeoutMs} }` : `testTimeout: ${testTimeoutMs}`;
+    return {
+      advice: `Add ${setting} to ${projectPath(root, config)}. The example sets its own, but a judge can take longer than the default 5 seconds.`,
+    };
   }
   if (runner === 'jest') return { change: addKey(root, ['jest', 'testTimeout'], testTimeoutMs) };
   const text = `import { defineConfig } from 'vitest/config';\n\nexport default defineConfig({ test: { testTimeout: ${testTimeoutMs} } });\n`;
-  return { change: create(root, { path: join(root, 'vitest.config.mjs'), text }, 'a test timeout long enough for a judge') };
+  return {
+    change: create(
+      root,
+      { path: join(root, 'vitest.config.mjs'), text },
+      'a test timeout long enough for a judge',
+    ),
+  };
 }
 
 function create(root: string, { path, text }: { path: string; text: string }, what: string): Change {

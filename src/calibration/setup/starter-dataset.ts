@@ -2,7 +2,10 @@ import type { CaseDraft } from '../../records/dataset.js';
 import type { RecordedInput } from '../../records/input.js';
 
 /** One question with a good reply and a bad one. `misses` is the rubric item that the bad one breaks. */
-interface Contrast extends Pick<RecordedInput, 'userMessage' | 'conversation' | 'referenceAnswer' | 'context'> {
+interface Contrast extends Pick<
+  RecordedInput,
+  'userMessage' | 'conversation' | 'referenceAnswer' | 'context'
+> {
   tag: string;
   rubric?: string[];
   good: string;

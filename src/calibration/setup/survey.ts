@@ -11,11 +11,23 @@ import { JudgeError } from '../../records/errors.js';
 const runnerPackages = { playwright: '@playwright/test', vitest: 'vitest', jest: 'jest' };
 export type Runner = keyof typeof runnerPackages;
 
-const lockFiles = { 'pnpm-lock.yaml': 'pnpm', 'pnpm-workspace.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun', 'package-lock.json': 'npm' } as const;
+const lockFiles = {
+  'pnpm-lock.yaml': 'pnpm',
+  'pnpm-workspace.yaml': 'pnpm',
+  'yarn.lock': 'yarn',
+  'bun.lock': 'bun',
+  'bun.lockb': 'bun',
+  'package-lock.json': 'npm',
+} as const;
 export type PackageManager = (typeof lockFiles)[keyof typeof lockFiles];
 
 const named = z.record(z.string(), z.unknown()).catch({});
-const manifestSchema = z.object({ type: z.unknown().optional(), scripts: named, dependencies: named, devDependencies: named });
+const manifestSchema = z.object({
+  type: z.unknown().optional(),
+  scripts: named,
+  dependencies: named,
+  devDependencies: named,
+});
 
 /** What kind of project a folder holds. */
 export interface Survey {
@@ -36,14 +48,18 @@ export interface Survey {
 export function surveyProject(folder: string): Survey {
   const root = findProjectRoot(folder);
   if (!existsSync(join(root, 'package.json'))) {
-    throw new JudgeError('INVALID_CONFIG', `There is no package.json in or above ${root}. Run "npm init" first.`);
+    throw new JudgeError(
+      'INVALID_CONFIG',
+      `There is no package.json in or above ${root}. Run "npm init" first.`,
+    );
   }
   const git = up('.git', { cwd: root });
   const lockFile = any(Object.keys(lockFiles), { cwd: root, last: git && dirname(git) });
   const workspace = lockFile ? dirname(lockFile) : root;
   const own = manifestOf(root);
   const manifests = [own, manifestOf(workspace)];
-  const dependsOn = ({ dependencies, devDependencies }: Manifest, name: string): boolean => name in dependencies || name in devDependencies;
+  const dependsOn = ({ dependencies, devDependencies }: Manifest, name: string): boolean =>
+    name in dependencies || name in devDependencies;
   const runners = Object.keys(runnerPackages) as Runner[];
   return {
     root,
@@ -52,12 +68,17 @@ export function surveyProject(folder: string): Survey {
     packageManager: Object.entries(lockFiles).find(([name]) => lockFile?.endsWith(name))?.[1] ?? 'npm',
     runner: [
       ...runners.filter((runner) => new RegExp(`\\b${runner}\\b`).test(String(own.scripts.test))),
-      ...manifests.flatMap((manifest) => runners.filter((runner) => dependsOn(manifest, runnerPackages[runner]))),
+      ...manifests.flatMap((manifest) =>
+        runners.filter((runner) => dependsOn(manifest, runnerPackages[runner])),
+      ),
     ][0],
     isModule: own.type === 'module',
     uses: (name) => manifests.some((manifest) => dependsOn(manifest, name)),
     configOf: (tool) =>
-      any(['ts', 'mts', 'cts', 'js', 'mjs', 'cjs', 'json'].map((ending) => `${tool}.config.${ending}`), { cwd: root, last: workspace }),
+      any(
+        ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs', 'json'].map((ending) => `${tool}.config.${ending}`),
+        { cwd: root, last: workspace },
+      ),
   };
 }
 

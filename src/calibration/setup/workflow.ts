@@ -8,17 +8,31 @@ import type { PackageManager, Survey } from './survey.js';
 /** How each package manager installs in CI, runs a package's command, and adds a development dependency. */
 export const packageCommands: Record<PackageManager, { install: string; exec: string; add: string }> = {
   npm: { install: 'npm ci', exec: 'npx --no --', add: 'npm install --save-dev' },
-  pnpm: { install: 'npm install --global pnpm@10 && pnpm install --frozen-lockfile', exec: 'pnpm exec', add: 'pnpm add --save-dev' },
+  pnpm: {
+    install: 'npm install --global pnpm@10 && pnpm install --frozen-lockfile',
+    exec: 'pnpm exec',
+    add: 'pnpm add --save-dev',
+  },
   yarn: { install: 'corepack enable && yarn install', exec: 'yarn run', add: 'yarn add --dev' },
-  bun: { install: 'npm install --global bun && bun install --frozen-lockfile', exec: 'bun run', add: 'bun add --dev' },
+  bun: {
+    install: 'npm install --global bun && bun install --frozen-lockfile',
+    exec: 'bun run',
+    add: 'bun add --dev',
+  },
 };
 
 /** The nightly workflow. A monorepo's second package gets a file of its own. */
-export function nightlyWorkflow({ root, repository, workspace, packageManager }: Survey): { path: string; text: string } {
+export function nightlyWorkflow({ root, repository, workspace, packageManager }: Survey): {
+  path: string;
+  text: string;
+} {
   const { install, exec } = packageCommands[packageManager];
   const folder = projectPath(repository, root);
-  const workingIn = (path: string): string => `working-directory: ${JSON.stringify(projectPath(repository, path) || '.')}`;
-  const keys = providerVariables.map(({ keyVariable }) => `          ${keyVariable}: \${{ secrets.${keyVariable} }}`);
+  const workingIn = (path: string): string =>
+    `working-directory: ${JSON.stringify(projectPath(repository, path) || '.')}`;
+  const keys = providerVariables.map(
+    ({ keyVariable }) => `          ${keyVariable}: \${{ secrets.${keyVariable} }}`,
+  );
   const text = `# Judges the labelled cases afresh every night, since a hosted model can change under the same name.
 name: Judge calibration${folder && ` for ${folder.replace(/[^\w/.-]/g, '-')}`}
 
@@ -57,12 +71,18 @@ jobs:
           JUDGE_GATEWAY_BASE_URL: \${{ vars.JUDGE_GATEWAY_BASE_URL }}
 ${keys.join('\n')}
 `;
-  const pathOf = (suffix: string): string => join(repository, `.github/workflows/judge-calibration${suffix}.yml`);
-  const isAnothers = folder !== '' && existsSync(pathOf('')) && !namesFolder(readTextFile(pathOf(''), 'INVALID_CONFIG'), folder);
+  const pathOf = (suffix: string): string =>
+    join(repository, `.github/workflows/judge-calibration${suffix}.yml`);
+  const isAnothers =
+    folder !== '' &&
+    existsSync(pathOf('')) &&
+    !namesFolder(readTextFile(pathOf(''), 'INVALID_CONFIG'), folder);
   return { path: pathOf(isAnothers ? `-${folder.replace(/\W+/g, '-')}` : ''), text };
 }
 
 /** Whatever quotes a formatter has since given it. */
 function namesFolder(workflow: string, folder: string): boolean {
-  return [...workflow.matchAll(/working-directory: *['"]?([^'"\r\n]+)/g)].some(([, named]) => named === folder);
+  return [...workflow.matchAll(/working-directory: *['"]?([^'"\r\n]+)/g)].some(
+    ([, named]) => named === folder,
+  );
 }

@@ -10,10 +10,14 @@ export function registerCacheCommand(program: Command): void {
     .action(async (flags: { json?: boolean }) => (await import('./upkeep.js')).stats(flags));
   cache
     .command('prune')
-    .description('remove old votes that nothing uses, and leftover results, snapshots, images and damaged files')
+    .description(
+      'remove old votes that nothing uses, and leftover results, snapshots, images and damaged files',
+    )
     .option('--older-than <days>', 'how old an unused vote must be', wholeNumber(0), 30)
     .option('--dry-run', 'only say what would go')
-    .action(async (flags: { olderThan: number; dryRun?: boolean }) => (await import('./upkeep.js')).prune(flags));
+    .action(async (flags: { olderThan: number; dryRun?: boolean }) =>
+      (await import('./upkeep.js')).prune(flags),
+    );
   cache
     .command('clear')
     .description('remove every cached vote; results and datasets stay')

@@ -1,7 +1,16 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Gates, Scope } from '../../records/calibration.js';
 import type { Grading } from '../../records/input.js';
-import { filled, kappa, maximumShare, refuseFlagsKeptByNpm, repeated, shard, share, wholeNumber } from '../flags.js';
+import {
+  filled,
+  kappa,
+  maximumShare,
+  refuseFlagsKeptByNpm,
+  repeated,
+  shard,
+  share,
+  wholeNumber,
+} from '../flags.js';
 
 export interface CalibrateFlags extends Gates, Scope {
   model?: string[];
@@ -25,7 +34,11 @@ export function registerCalibrateCommand(program: Command): void {
     .description("measure a judge against people's labels")
     .argument('[dataset...]', 'files of labelled cases (default: tests/ai-judge/calibration.json)')
     .option('--model <id>', 'a judge to measure; repeat it to compare', repeated(filled))
-    .option('--jury <a,b>', 'models that vote as one judge; repeats', repeated((text) => text.split(',').map(filled)))
+    .option(
+      '--jury <a,b>',
+      'models that vote as one judge; repeats',
+      repeated((text) => text.split(',').map(filled)),
+    )
     .option('--samples <n>', 'votes per model; repeats', repeated(wholeNumber(1)))
     .option('--grading <way>', 'reasoned or direct; repeats', repeated(grading))
     .option('--min-accuracy <share>', 'gate: 0.9, 90 or 90%', share)
@@ -48,7 +61,8 @@ export function registerCalibrateCommand(program: Command): void {
     .action(async (datasets: string[], flags: CalibrateFlags) => {
       refuseFlagsKeptByNpm(command);
       if (flags.harvest === undefined) return (await import('./measure.js')).measure(datasets, flags);
-      if (datasets.length > 0) command.error('error: --harvest names its own file, and takes no other dataset');
+      if (datasets.length > 0)
+        command.error('error: --harvest names its own file, and takes no other dataset');
       return (await import('./harvest.js')).harvest(flags.harvest, flags);
     });
 }

@@ -109,7 +109,10 @@ function falsePassText({
       ? 'No case is labelled fail, so nothing is known about false passes.'
       : `It passed ${falsePass} of the ${falsePass + trueFail} that should fail (${percent(falsePassRate)}); the true rate is likely at most ${percent(falsePassRateUpper, 1)}.`;
   if (moreFailsNeeded === 0) return found;
-  return `${found} ${count(moreFailsNeeded, 'more failed case')}, all caught, would bring that bound under 5%.`;
+  const more = count(moreFailsNeeded, 'more failed case');
+  return (falsePassRate ?? 0) < 0.05
+    ? `${found} ${more}, all caught, would bring that bound under 5%.`
+    : `${found} A bound under 5% would take ${more}, all caught, so improve the judge or the rubrics first.`;
 }
 
 function changeLines({ previous, judge, results }: JudgeReport): string[] {

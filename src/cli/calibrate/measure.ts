@@ -5,7 +5,7 @@ import { loadDataset } from '../../calibration/dataset/read.js';
 import { count } from '../../records/wording.js';
 import { projectAt } from '../../project/project.js';
 import { cacheModeOf } from '../../project/run-settings.js';
-import type { JudgeSpec } from '../../records/calibration.js';
+import type { CalibrationReport, JudgeSpec } from '../../records/calibration.js';
 import { defaultDatasetFile } from '../../records/dataset.js';
 import { runInterruptibly } from '../long-run.js';
 import { print, printError, printJson } from '../terminal.js';
@@ -32,12 +32,21 @@ export async function measure(named: string[], flags: CalibrateFlags): Promise<v
     report.datasets.map((file) => relative('.', join(project.root, file))),
   );
   if (flags.json) {
-    printJson(report);
+    printJson(withoutVotes(report));
     if (report.status !== 'met') printError(report.summary);
   } else {
     print(lines.join('\n'));
   }
   writeJobSummary(report, lines);
+}
+
+/** Each voter's own checklist would multiply the size of the output, and the recorded run keeps them. */
+function withoutVotes(report: CalibrationReport): object {
+  const reports = report.reports.map((judge) => ({
+    ...judge,
+    results: judge.results.map(({ verdict, ...result }) => ({ ...result, criteria: verdict?.criteria })),
+  }));
+  return { ...report, reports };
 }
 
 /** Every model and jury, with every grading and number of samples. */
