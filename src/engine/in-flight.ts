@@ -1,4 +1,4 @@
-import { addAbortListener, setMaxListeners } from 'node:events';
+import { setMaxListeners } from 'node:events';
 import { JudgeError } from '../records/errors.js';
 
 interface Flight {
@@ -23,21 +23,22 @@ export async function shareInFlight<Value>(
   const running = flights.get(key);
   const flight = running ?? launch(key, work);
   flight.waiting++;
-  let listener: Disposable | undefined;
+  let cancel = (): void => undefined;
   try {
     const value = await new Promise<unknown>((resolve, reject) => {
       flight.result.then(resolve, reject);
       if (!signal) return;
       // One signal cancels a whole calibration, so thousands of listeners on it are no leak.
       setMaxListeners(0, signal);
-      listener = addAbortListener(signal, () => reject(cancelled()));
+      cancel = () => reject(cancelled());
+      signal.addEventListener('abort', cancel);
     });
     return { value: value as Value, joined: running !== undefined };
   } catch (error) {
     if (flight.waiting === 1) flight.controller.abort();
     throw error;
   } finally {
-    listener?.[Symbol.dispose]();
+    signal?.removeEventListener('abort', cancel);
     if (--flight.waiting === 0) flights.delete(key);
   }
 }
