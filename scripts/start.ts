@@ -30,7 +30,7 @@ try {
   await chooseJudge(project, console.log);
 
   heading(`Judging ${example}, where one answer is wrong on purpose`);
-  judgeExample(project.root);
+  await judgeExample(project.root, console.log);
 
   heading('Calibrating the judge on the starter cases, which are model-labelled');
   run('npm run --silent calibrate', example);

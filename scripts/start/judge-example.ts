@@ -1,31 +1,36 @@
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import type { JSONReport } from '@playwright/test/reporter';
 import { verdictText } from '../../src/matchers/verdict-text.js';
 import { plainLine } from '../../src/records/plain-text.js';
 import { readResults } from '../../src/store/results.js';
 
 /** Runs the example's tests and prints each checklist. A failing verdict is an answer, and any other failure throws. */
-export function judgeExample(root: string): void {
+export async function judgeExample(root: string, say: (text: string) => void): Promise<void> {
   const started = Date.now();
   const reportFile = join(root, 'test-results/report.json');
   rmSync(reportFile, { force: true });
-  const playwright = createRequire(import.meta.url).resolve('@playwright/test/cli');
-  spawnSync(process.execPath, [playwright, 'test', '--reporter=list,json'], {
+  const playwright = createRequire(join(root, 'package.json')).resolve('@playwright/test/cli');
+  const tests = spawn(process.execPath, [playwright, 'test', '--reporter=list,json'], {
     cwd: root,
-    stdio: 'inherit',
+    stdio: ['ignore', 'pipe', 'inherit'],
     env: { ...process.env, PLAYWRIGHT_JSON_OUTPUT_FILE: reportFile },
   });
+  createInterface(tests.stdout).on('line', say);
+  await once(tests, 'close');
 
   const results = readResults(root).filter(({ at }) => at >= started);
+  say('\nEvery checklist:');
   for (const { title, verdict, error } of results) {
-    console.log(
+    say(
       `\n${plainLine(title.join(' › '))}\n${verdict ? verdictText(verdict) : `Error: ${plainLine(error?.message ?? '')}`}`,
     );
     if (verdict?.pass && title.join().includes('wrong on purpose'))
-      console.log('The judge should have failed this answer.');
+      say('The judge should have failed this answer.');
   }
 
   const unanswered = results.find(({ error }) => error)?.error;
