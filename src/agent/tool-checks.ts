@@ -7,7 +7,7 @@ import { callsOf, type ThreadTurn } from './thread.js';
 
 /** Which calls of a tool count. */
 export interface ToolFilter {
-  /** The whole input, or a function that returns true for the right one. */
+  /** The whole input (any part of it, to forbid a call), or a function that returns true for the right one. */
   input?: unknown;
   /** By default every call counts, failed and pending ones too. */
   status?: AgentToolCall['status'];
@@ -45,15 +45,29 @@ export function matchCalls(
     `t.${method}`,
   );
   const calls = structuredClone(turns.slice(startOf(filter.turns, turns.length)).flatMap(callsOf));
+  const times = method === 'calledTool' ? filter.times : 0;
+  // A forbidden call must not get past the check by having one more field.
+  const compare = times === 0 ? contains : isDeepStrictEqual;
   const places = calls.flatMap((call, place) =>
-    call.name === name && (filter.status ?? call.status) === call.status && fits(call.input, filter.input)
+    call.name === name &&
+    (filter.status ?? call.status) === call.status &&
+    fits(call.input, filter.input, compare)
       ? place
       : [],
   );
-  return { calls, places, times: method === 'calledTool' ? filter.times : 0 };
+  return { calls, places, times };
 }
 
-function fits(input: unknown, wanted: unknown): boolean {
+function contains(whole: unknown, part: unknown): boolean {
+  if (typeof part !== 'object' || part === null) return whole === part;
+  if (typeof whole !== 'object' || whole === null) return false;
+  if (Array.isArray(part)) {
+    return Array.isArray(whole) && part.every((item) => whole.some((other) => contains(other, item)));
+  }
+  return Object.entries(part).every(([key, item]) => contains((whole as Record<string, unknown>)[key], item));
+}
+
+function fits(input: unknown, wanted: unknown, compare: typeof contains): boolean {
   if (wanted === undefined) return true;
   if (typeof wanted === 'function') {
     const answer = (wanted as (input: unknown) => unknown)(input);
@@ -68,11 +82,11 @@ function fits(input: unknown, wanted: unknown): boolean {
       typeof value === 'function' ||
       (value as { asymmetricMatch?: unknown } | null)?.asymmetricMatch
     ) {
-      throw misuse('input is compared exactly. For a looser match, pass a function of the whole input.');
+      throw misuse('input takes plain data. For a pattern, pass a function of the whole input.');
     }
     return value;
   });
-  return isDeepStrictEqual(asJson(input), asJson(wanted));
+  return compare(asJson(input), asJson(wanted));
 }
 
 function listed(calls: AgentToolCall[]): string {

@@ -174,6 +174,19 @@ describe('deterministic checks', () => {
     expect([report.deterministic.at(-1).outcome, report.pass]).toEqual([outcome, outcome === 'pass']);
   });
 
+  test('a forbidden input is found inside a larger one', async () => {
+    const agent = () => ({
+      text: 'Sent.',
+      toolCalls: [{ name: 'mail', input: { to: ['a', 'b'], body: 'Hi' } }],
+    });
+    await expect(
+      oneTurn((t) => t.didNotCallTool('mail', { input: { to: ['b'] } }), { agent }),
+    ).rejects.toThrow(/found 1/);
+    expect((await oneTurn((t) => t.didNotCallTool('mail', { input: { to: ['c'] } }), { agent })).pass).toBe(
+      true,
+    );
+  });
+
   test('completed fails at the step limit and on an empty answer', async () => {
     const looping = scriptedAgent(
       ...Array.from({ length: 5 }, () => [says('Still looking'), calls('getFare')]),
