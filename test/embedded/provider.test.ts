@@ -98,7 +98,9 @@ describe('prepare', () => {
     write('node_modules/node-llama-cpp/package.json', '{}');
     write(
       'node_modules/node-llama-cpp/index.js',
-      'exports.LlamaLogLevel = {}; exports.getLlama = () => new Promise(() => setTimeout(process.exit, 1500));',
+      `const hasClient = () => process._getActiveHandles().some((handle) => handle.server);
+      exports.LlamaLogLevel = {};
+      exports.getLlama = () => new Promise(() => setInterval(() => hasClient() && process.exit(1), 20));`,
     );
     await expect(prepare(repository)).rejects.toMatchObject({
       message: expect.stringContaining('without answering'),
