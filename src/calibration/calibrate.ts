@@ -23,7 +23,6 @@ import { readRunOutcomes, type RunOutcomes, writeRun } from '../store/calibratio
 import { loadDataset } from './dataset/read.js';
 import { type Job, judgeMany } from './judge-many.js';
 import { judgeName, resolveJudges } from './judges.js';
-import { reportOf } from './report.js';
 import { casesIn } from './scope.js';
 
 /** What to measure, on what, and what it must reach. */
@@ -91,6 +90,8 @@ export async function calibrate(options: CalibrateOptions = {}): Promise<Calibra
     noteChanges(run, last);
     writeRun(project.root, run);
   }
+  // Every test worker imports this module, and should not pay for loading the statistics.
+  const { reportOf } = await import('./report.js');
   return reportOf(run, datasets);
 }
 

@@ -42,7 +42,7 @@ export function setUpProject(folder: string, options: { runner?: Runner } = {}):
   const survey = surveyProject(folder);
   const { root } = survey;
   const runner = options.runner ?? survey.runner;
-  const config = configFiles.find((file) => existsSync(join(root, file))) ?? (configFiles[0] as string);
+  const config = configFiles.find((file) => existsSync(join(root, file))) ?? 'config/aiJudge.config.ts';
   const timeout = timeoutOf(survey, runner);
   const changes = [
     addKey(root, ['scripts', 'judge:calibrate'], 'judge-lens calibrate'),
