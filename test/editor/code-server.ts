@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { repository } from '../support/temp-project.js';
@@ -24,6 +24,9 @@ const userSettings = {
   'files.autoSave': 'off',
   'files.hotExit': 'off',
   'git.enabled': false,
+  'typescript.tsserver.useSyntaxServer': 'always',
+  'workbench.reduceMotion': 'on',
+  'editor.cursorBlinking': 'solid',
   'editor.minimap.enabled': false,
   'security.workspace.trust.startupPrompt': 'never',
 };
@@ -42,6 +45,10 @@ export async function startCodeServer({ workspaceTrust = false } = {}) {
   };
   for (const folder of Object.values(folders)) mkdirSync(folder, { recursive: true });
   writeFileSync(join(folders.user, 'settings.json'), JSON.stringify(userSettings));
+
+  cpSync(join(repository, 'test/editor/house-model'), join(folders.extensions, 'house-model'), {
+    recursive: true,
+  });
 
   const node = join(prefix, 'bin/node');
   const args = [

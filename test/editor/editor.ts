@@ -58,6 +58,73 @@ export class Editor {
     return this.page.locator('.codelens-decoration:visible > *', { hasText: text });
   }
 
+  /** The lenses' rows from the top down, each as `verdict | action | action`. */
+  lensRows() {
+    return this.page
+      .locator('.codelens-decoration:visible')
+      .evaluateAll((rows) =>
+        rows
+          .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
+          .map((row) => row.textContent!.replace(/\s+/g, ' ').trim()),
+      );
+  }
+
+  /** The first line of the open file that holds `text`. */
+  line(text: string) {
+    return this.page.locator('.editor-instance .view-line', { hasText: text }).first();
+  }
+
+  /** Types over one word of a line, and does not save. */
+  async replaceWord(line: string, word: string, replacement: string) {
+    const { x, y } = await this.pointAt(line, word);
+    await this.page.mouse.dblclick(x, y);
+    await this.page.keyboard.insertText(replacement);
+  }
+
+  async hover(line: string, word: string) {
+    const hover = this.page.locator('.monaco-hover:visible');
+    await expect(async () => {
+      const { x, y } = await this.pointAt(line, word);
+      await this.page.mouse.move(0, 0);
+      await this.page.mouse.move(x, y, { steps: 2 });
+      await expect(hover.locator('.markdown-hover strong').first()).toBeVisible({ timeout: 3000 });
+    }).toPass({ timeout: 30_000 });
+    return hover;
+  }
+
+  private pointAt(line: string, word: string) {
+    return this.line(line).evaluate((element, word) => {
+      const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+      let offset = element.textContent!.indexOf(word) + 1;
+      for (let text = texts.nextNode()!; ; text = texts.nextNode()!) {
+        if (offset < text.textContent!.length) {
+          const range = document.createRange();
+          range.setStart(text, offset);
+          const { x, y, height } = range.getBoundingClientRect();
+          return { x, y: y + height / 2 };
+        }
+        offset -= text.textContent!.length;
+      }
+    }, word);
+  }
+
+  async openSideBar() {
+    await this.page.locator('.activitybar').getByRole('tab', { name: 'Judge Lens' }).click();
+  }
+
+  treeRow(text: string | RegExp) {
+    return this.page.locator('.sidebar .monaco-list-row', { hasText: text });
+  }
+
+  get problems() {
+    return this.page.locator('.markers-panel .marker-message-line');
+  }
+
+  /** Presses a button of the notice that holds `text`. */
+  async choose(text: string | RegExp, button: string) {
+    await this.notice(text).getByRole('button', { name: button, exact: true }).click();
+  }
+
   notice(text: string | RegExp) {
     return this.page.locator('.notification-list-item', { hasText: text }).first();
   }

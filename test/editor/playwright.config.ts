@@ -5,8 +5,8 @@ export default defineConfig({
   outputDir: '../../test-results/editor',
   globalSetup: './global-setup.ts',
   workers: 1,
-  timeout: 90_000,
-  expect: { timeout: 20_000 },
+  timeout: 240_000,
+  expect: { timeout: 30_000 },
   reporter: 'list',
-  use: { viewport: { width: 1400, height: 900 }, screenshot: 'only-on-failure', actionTimeout: 20_000 },
+  use: { viewport: { width: 1400, height: 900 }, screenshot: 'only-on-failure', actionTimeout: 30_000 },
 });

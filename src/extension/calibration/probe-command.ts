@@ -4,12 +4,13 @@ import { probeDrafts, runProbes } from '../../calibration/probe/run.js';
 import { count } from '../../records/wording.js';
 import { assertTrusted } from '../actions/actions.js';
 import { addDrafts } from '../datasets/add-drafts.js';
+import type { Panels } from '../panels/register-panels.js';
 import type { Services } from '../services.js';
 import { pickProject } from '../workspace/pick-project.js';
 import { reportTo } from './progress.js';
 
 /** Tries replies that should fail on each recorded rubric, once the user has seen how many calls that takes. */
-export function registerProbe(services: Services): void {
+export function registerProbe(services: Services, panels: Panels): void {
   const { actions, log } = services;
   actions.command('probeRubrics', async () => {
     assertTrusted();
@@ -34,15 +35,7 @@ export function registerProbe(services: Services): void {
     const report = await actions.withProgress('Probing rubrics', (signal, progress) =>
       runProbes(plan, { project, signal, onProgress: reportTo(progress) }),
     );
-    for (const { name, kind } of report.letThrough) log.info(`Got through: ${name} (${kind})`);
-    const add = {
-      title: 'Add to Dataset',
-      command: 'judgeLens.addDrafts',
-      arguments: [root, probeDrafts(report)],
-    };
-    actions.notify('Information', report.summary, ...(report.letThrough.length > 0 ? [add] : []));
+    log.info(report.summary);
+    panels.showProbes(report, () => addDrafts(services, root, probeDrafts(report)));
   });
-  actions.command('addDrafts', (root: string, drafts: ReturnType<typeof probeDrafts>) =>
-    addDrafts(services, root, drafts),
-  );
 }

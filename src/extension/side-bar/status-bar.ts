@@ -31,12 +31,7 @@ export function registerStatusBar({ context, results, verdicts }: Services): voi
         ?.split(' + ')
         .map((id) => id.split('/').at(-1))
         .join(' + ') ?? 'no judge';
-    item.text = [
-      '$(law)',
-      ...figures,
-      ...(figures.length > 0 ? ['·'] : []),
-      inertText(excerpt(shortName, 32)),
-    ].join(' ');
+    item.text = ['$(law)', inertText(excerpt(shortName, 32)), ...figures].join(' ');
     const summary = countsText(counts) || 'no verdicts yet';
     const source = named ? `from ${named.source}` : 'as last used';
     const lines = [`Judge Lens: ${summary}`, judge ? `Judge: ${judge} (${source})` : 'No judge is named'];

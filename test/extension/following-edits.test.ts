@@ -1,0 +1,108 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { ran } from './ran.js';
+
+const spec = `const rubrics = { hours: ['Says nine'], other: ['Unrelated'] };
+const options = { minScore: 50 };
+test('hours', async ({ page }) => {
+  const botResponse = await ask(page, 'When?');
+  await expect({ botResponse, rubric: rubrics.hours }).toPassRubric(options);
+});`;
+const recorded = { botResponse: 'At nine.', rubric: ['Says nine'], minScore: 50 };
+const edit = (from: string, to: string) => ran(spec, recorded).editedTo(spec.replace(from, to));
+
+describe('a verdict stands, and moves with its line', () => {
+  test.each([
+    ['lines added above', 'const options', '\n\n// Note\nconst options', 8],
+    [
+      'a copy of the test added above',
+      "test('hours'",
+      `${spec.slice(spec.indexOf('test(')).replace("'hours'", "'copy'")}\ntest('hours'`,
+      9,
+    ],
+    ['reformatting', "ask(page, 'When?')", 'ask(\r\n page, /* why */ "When?",\r\n)', 7],
+    ['a renamed test', "test('hours'", "test.only('times'", 5],
+    ['an edit to another constant', 'Unrelated', 'Changed', 5],
+  ])('after %s', async (_, from, to, line) => {
+    expect(await edit(from, to).entry()).toMatchObject({ stale: false, place: { line, length: 12 } });
+  });
+});
+
+describe('an edit is stale, and is re-judged as written', () => {
+  test.each([
+    ['Says nine', 'Says ten', { ...recorded, rubric: ['Says ten'] }, false],
+    ['50', '80, samples: 3', { ...recorded, minScore: 80, samples: 3 }, false],
+    ['(options)', '()', { botResponse: 'At nine.', rubric: ['Says nine'] }, false],
+    ['toPassRubric(options)', 'toScoreAtLeast(70)', { ...recorded, minScore: 70 }, false],
+    ['.toPassRubric', '.not.toPassRubric', recorded, true],
+  ])('%s → %s', async (from, to, input, negated) => {
+    const edited = edit(from, to);
+    expect((await edited.entry()).stale).toBe(true);
+    const plan = await edited.plan();
+    expect(plan.input).toEqual(input);
+    expect(plan.draft.negated).toBe(negated);
+  });
+
+  test('on an agent check, in its own scale', async () => {
+    const check = "t.judge.safety({ policy: 'No refunds', minScore: 0.5, jury: [a, b] });";
+    const conversation = [{ role: 'assistant' as const, content: 'No.' }];
+    const { editedTo } = ran(check, { conversation, rubric: ['old'], minScore: 50 }, ['safety']);
+    expect((await editedTo(check.replace('refunds', 'gifts').replace('0.5', '0.8')).plan()).input).toEqual({
+      conversation,
+      rubric: [expect.stringContaining('No gifts')],
+      minScore: 80,
+    });
+    await expect(editedTo(check.replace('jury', "context: { tools: 'none' }, jury")).plan()).rejects.toThrow(
+      'context',
+    );
+  });
+});
+
+describe('an edit that cannot be evaluated is stale, and the old rubric is never judged in its place', () => {
+  test.each([
+    ["['Says nine']", 'loadRubric()', 'The rubric was edited'],
+    ["'Says nine'", '`Says ${hour}`', 'The rubric was edited'],
+    ['When?', 'Where?', 'The botResponse was edited'],
+    ['minScore: 50', '...shared', 'The code that builds this input'],
+    ['.toPassRubric(options)', '.toBeTruthy()', 'no longer in its file'],
+  ])('%s → %s', async (from, to, why) => {
+    const edited = edit(from, to);
+    expect((await edited.entry()).stale).toBe(true);
+    await expect(edited.plan()).rejects.toThrow(why);
+  });
+
+  test.each([
+    "const rows = [{ rubric: 'old' }]; for (const row of rows) expect({ botResponse, rubric: row.rubric }).toPassRubric();",
+    "test.each([['old']])('t', (rubric) => expect({ botResponse, rubric }).toPassRubric());",
+    "let rubric; beforeEach(() => { rubric = 'old'; }); expect({ botResponse, rubric }).toPassRubric();",
+    "function make() { return 'old'; } expect({ botResponse, rubric: make() }).toPassRubric();",
+    "expect({ botResponse, rubric: 'old', ...overrides }).toPassRubric();",
+  ])('%s', async (code) => {
+    const edited = ran(code, { botResponse: 'x', rubric: 'as it ran' }).editedTo(code.replace('old', 'new'));
+    expect((await edited.entry()).stale).toBe(true);
+    await expect(edited.plan()).rejects.toThrow('was edited');
+  });
+
+  test('when the copy of the file that ran is lost', async () => {
+    const { root, editedTo } = ran(spec, recorded);
+    rmSync(join(root, '.judge'), { recursive: true });
+    const edited = editedTo(spec.replace('nine', 'ten'));
+    expect((await edited.entry()).stale).toBe(true);
+    await expect(edited.plan()).rejects.toThrow('is gone');
+  });
+});
+
+test("a wrapper's verdict stands on the test's line, and goes stale with that call alone", async () => {
+  const code = `const good = (reply, rubric) => expect({ botResponse: reply, rubric }).toPassRubric();
+await test.step('step', async () => {
+  await good(reply, 'Says nine');
+  other(1);
+});`;
+  const { editedTo } = ran(code, recorded, ['toPassRubric', 'await good', 'step(']);
+  expect(await editedTo(code.replace('(1)', '(2)')).entry()).toMatchObject({
+    stale: false,
+    place: { line: 3, column: 9 },
+  });
+  await expect(editedTo(code.replace('nine', 'ten')).plan()).rejects.toThrow('your own function');
+});

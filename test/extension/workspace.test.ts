@@ -1,0 +1,93 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join, win32 } from 'node:path';
+import { parse } from 'dotenv';
+import { expect, onTestFinished, test } from 'vitest';
+import { applyTextEdits } from '../../src/calibration/dataset/edit.js';
+import { modelSetting } from '../../src/extension/models/model-setting.js';
+import { testArguments } from '../../src/extension/rejudge/test-command.js';
+import { pathKey } from '../../src/extension/workspace/path-key.js';
+import { ProjectResults } from '../../src/extension/workspace/project-results.js';
+import { writeResult } from '../../src/store/results.js';
+import { createProject, repository } from '../support/temp-project.js';
+import { passed } from './ran.js';
+
+function liveProject() {
+  const project = createProject();
+  onTestFinished(project.remove);
+  return { ...project, live: new ProjectResults(project.root, () => true) };
+}
+
+test('a result at D:\\my app\\a.spec.ts is matched to the document d:\\my app\\a.spec.ts', () => {
+  expect(pathKey(win32.resolve('D:\\my app', 'a.spec.ts'), 'win32')).toBe(
+    pathKey('d:\\my app\\a.spec.ts', 'win32'),
+  );
+  expect(pathKey('/app/A.spec.ts', 'linux')).not.toBe(pathKey('/app/a.spec.ts', 'linux'));
+});
+
+test('reads only what changed, in a folder that comes and goes', async () => {
+  const { root, live } = liveProject();
+  expect(await live.refresh()).toBe(false);
+  writeResult(root, passed());
+  writeResult(root, { ...passed(), ordinal: 1 });
+  await live.refresh();
+  const [first] = live.results;
+  expect(await live.refresh()).toBe(false);
+
+  writeResult(root, { ...passed(), ordinal: 1, outcome: 'fail' });
+  await live.refresh();
+  expect(live.results.map(({ outcome }) => outcome)).toEqual(['pass', 'fail']);
+  expect(live.results[0]).toBe(first);
+
+  rmSync(join(root, '.judge'), { recursive: true });
+  expect(await live.refresh()).toBe(true);
+  expect(live.results).toEqual([]);
+});
+
+test('a verdict made in the editor gives way to the run of its own test alone', async () => {
+  const { root, live } = liveProject();
+  const early = writeResult(root, { ...passed({ botResponse: 'a' }), run: 'editor', variant: 'editor' });
+  writeResult(root, { ...passed({ botResponse: 'b' }), title: ['b'], at: 2 });
+  await live.refresh();
+  expect(live.find(early.id)).toBeDefined();
+  writeResult(root, { ...passed({ botResponse: 'a' }), at: 2 });
+  await live.refresh();
+  expect(live.results.map(({ run }) => run)).toEqual(['first', 'first']);
+  expect(existsSync(join(root, `.judge/results/${early.id}.json`))).toBe(false);
+});
+
+test.each([
+  ['', 'JUDGE_MODEL=new\n'],
+  ['A=1', 'A=1\nJUDGE_MODEL=new\n'],
+  [
+    '# JUDGE_MODEL=a\nexport JUDGE_MODEL = "b" # why\r\nA=1\r\n',
+    '# JUDGE_MODEL=a\nexport JUDGE_MODEL = new # why\r\nA=1\r\n',
+  ],
+  ['JUDGE_MODEL=a\nJUDGE_MODEL=\nA=1', 'JUDGE_MODEL=a\nJUDGE_MODEL=new\nA=1'],
+])('Select Model edits the .env %j', (before, after) => {
+  expect(applyTextEdits(before, modelSetting(undefined, 'new').editsOf(before))).toBe(after);
+  const odd = 'embedded/my models/#2.gguf';
+  expect(parse(applyTextEdits(before, modelSetting(undefined, odd).editsOf(before))).JUDGE_MODEL).toBe(odd);
+});
+
+test('Select Model edits the block of environments.json that is in force', () => {
+  const { file, editsOf } = modelSetting({ value: 'b', source: 'env/environments.json (staging)' }, 'new');
+  const text = '{ "common": { "JUDGE_MODEL": "a" }, /* ours */ "staging": { "JUDGE_MODEL": "b" } }';
+  expect([file, applyTextEdits(text, editsOf(text))]).toEqual([
+    'env/environments.json',
+    text.replace('"b"', '"new"'),
+  ]);
+});
+
+test.each(['playwright', 'vitest', 'jest'] as const)(
+  '%s is asked for one title, whatever it holds',
+  (runner) => {
+    const args = testArguments(repository, { runner, file: 'a.test.ts', title: ['group', '--costs $(5)?'] });
+    expect(existsSync(args[0]!)).toBe(true);
+    const pattern = new RegExp(args.at(-1)!.replace(/^--\w+=/, ''));
+    expect(
+      ['group --costs $(5)?', 'group --costs $(5)? more', 'group --costs $5'].map((title) =>
+        pattern.test(title),
+      ),
+    ).toEqual([true, false, false]);
+  },
+);
