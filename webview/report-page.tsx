@@ -63,7 +63,11 @@ export function ReportPage(): ReactNode {
         <h1 className="visually-hidden">Judge Lens report</h1>
         <div role="tablist" aria-label="Views" onKeyDown={onKeyDown}>
           {tabs.map(([name, title, amount]) => (
-            <button key={name} id={`tab-${name}`} type="button" role="tab" aria-selected={name === view} tabIndex={name === view ? 0 : -1} onClick={() => open(name)}>
+            <button key={name} id={`tab-${name}`} type="button" role="tab" aria-selected={name === view} tabIndex={name === view ? 0 : -1} onClick={({ detail: clicks }) => {
+ open(name);
+ // After a click, the arrow keys belong to the view and not to the tabs.
+ if (clicks > 0) document.getElementById('view')?.focus();
+}}>
               {title}
               {amount ? <Badge>{amount.toLocaleString('en')}</Badge> : null}
             </button>
@@ -86,7 +90,7 @@ export function ReportPage(): ReactNode {
             </Notice>
           </div>
         )}
-        <div role="tabpanel" aria-labelledby={`tab-${view}`}>
+        <div id="view" role="tabpanel" tabIndex={-1} aria-labelledby={`tab-${view}`}>
           {view === 'results' && <ResultsView results={results} state={resultsState} setState={setResultsState} />}
           {view === 'probes' && probes && <ProbesView probes={probes} />}
           {view === 'calibration' && (

@@ -37,7 +37,7 @@ export type LabelChange = z.infer<typeof changeSchema>;
 
 export const pageMessageSchema = z.discriminatedUnion('type', [
   message('ready', {}),
-  // A page can ask for these commands and no other, and passes them no argument.
+  // A page can ask for these commands and no other, and chooses none of their arguments.
   message('run', { action: z.enum(['setUpProject', 'calibrate', 'harvest', 'reviewLabels', 'exportReport']) }),
   message('search', { query: z.string() }),
   message('loadDetail', { key }),

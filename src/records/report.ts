@@ -46,7 +46,7 @@ export const calibrationViewSchema = z.object({
   key: z.string(),
   /** Its datasets, as they are shown. */
   title: z.string(),
-  /** Held against the labels as they are now. Its verdicts are left out, and loaded case by case. */
+  /** Held against the labels as they are now. Only false passes carry their verdicts; the rest are loaded case by case. */
   report: calibrationReportSchema.optional(),
   /** Set in place of `report` when a dataset cannot be read. */
   problem: z.string().optional(),

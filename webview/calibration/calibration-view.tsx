@@ -1,14 +1,13 @@
 import type { ReactNode } from 'react';
-import type { GroupAgreement, JudgeReport } from '../../src/records/calibration.js';
+import type { CalibrationReport, GroupAgreement, JudgeReport } from '../../src/records/calibration.js';
 import { count, percent } from '../../src/records/wording.js';
-import { MetIcon, OutcomeIcon } from '../controls/icon.js';
+import { MetIcon } from '../controls/icon.js';
 import { Meter, Notice, Section, Table } from '../controls/layout.js';
 import { ScrollPane } from '../controls/scroll-pane.js';
 import { Button } from '../controls/toolkit.js';
-import { RowContent, VirtualList } from '../controls/virtual-list.js';
 import { kappaText, moment, shortModel } from '../format.js';
 import { post, readOnly } from '../host/host.js';
-import { caseId, cells } from './cells.js';
+import { CaseList } from './case-list.js';
 import { ConfusionMatrix } from './confusion-matrix.js';
 import { JudgesTable } from './judges-table.js';
 import type { ShownRun } from './run-gate.js';
@@ -21,7 +20,6 @@ const mostGroups = 12;
 /** Whether a judge can be trusted: its figures, and the cases behind them. */
 export function CalibrationView(props: ShownRun & { onReview: () => void }): ReactNode {
   const { title, report, judge, focus, setFocus, picker } = props;
-  const gated = judge.gates.length > 0;
   const whose = report.reports.length > 1 && shortModel(judge.judge);
   return (
     <ScrollPane label="Calibration" subject={props.runKey}>
@@ -44,12 +42,7 @@ export function CalibrationView(props: ShownRun & { onReview: () => void }): Rea
           )}
         </div>
       </header>
-      {(gated || report.status !== 'met' || report.scope.limit || report.scope.shard) && (
-        <Notice tone={gated || report.status !== 'met' ? statusTones[report.status] : 'muted'}>
-          {report.summary}
-          {judge.pending > 0 && ` ${count(judge.pending, 'case')} changed or came after this run, so calibrate again.`}
-        </Notice>
-      )}
+      <Status report={report} />
       {report.notices.map((notice) => <Notice key={notice}>{notice}</Notice>)}
       <Section title="Judges">
         <JudgesTable report={report} selected={focus.judge} onSelect={(judge) => setFocus({ ...focus, judge, case: undefined })} />
@@ -65,17 +58,18 @@ export function CalibrationView(props: ShownRun & { onReview: () => void }): Rea
             {judge.moreFailsNeeded > 0 && ` To bound the false-pass rate under 5%, it would have to catch ${count(judge.moreFailsNeeded, 'more failed case')}.`}
           </p>
         </Section>
-        <Cases {...props} />
+        <CaseList {...props} />
       </div>
       <div className="columns">
-        {judge.thresholds.length > 0 && (
-          <Section title="Thresholds" aside="from the votes already cast">
-            <ThresholdCurve thresholds={judge.thresholds} />
-          </Section>
-        )}
         <div>
-          {gated && <Gates judge={judge} whose={whose} />}
+          {judge.thresholds.length > 0 && (
+            <Section title="Thresholds" aside="from the votes already cast">
+              <ThresholdCurve thresholds={judge.thresholds} />
+            </Section>
+          )}
           {judge.cut && <Cut advice={judge.cut} />}
+        </div>
+        <div>
           <Groups noun="Tag" groups={judge.tags} />
           <Groups noun="Requirement" groups={judge.requirements?.each ?? []} />
         </div>
@@ -84,44 +78,31 @@ export function CalibrationView(props: ShownRun & { onReview: () => void }): Rea
   );
 }
 
-function Cases({ judge, focus, setFocus, onReview }: ShownRun & { onReview: () => void }): ReactNode {
-  const { title, holds } = cells[focus.cell];
-  const rows = judge.results.filter(holds).map((result) => ({ key: caseId(result), result }));
-  const select = (id: string): void => setFocus({ ...focus, case: id });
+/** How the run came out, with every judge's gates. A plain, whole measurement needs no word. */
+function Status({ report: { status, summary, scope, reports } }: { report: CalibrationReport }): ReactNode {
+  const gated = reports.some(({ gates }) => gates.length > 0);
+  const pending = Math.max(...reports.map((judge) => judge.pending));
+  const plain = status === 'met' && !gated;
+  if (plain && !scope.limit && !scope.shard) return null;
   return (
-    <Section title={title} aside={rows.length > 0 && 'open one to review it'}>
-      <div className="cases">
-        {rows.length === 0 ? (
-          <p className="empty muted">No {title.toLowerCase()}.</p>
-        ) : (
-          <VirtualList key={focus.cell} id={`cases-${focus.cell}`} label={title} rows={rows} selected={focus.case} onSelect={select} onOpen={onReview} openOnClick>
-            {({ result: { name, actual, expected, before, score, error } }) => (
-              <RowContent
-                icon={<OutcomeIcon outcome={actual} />}
-                title={name}
-                trailing={score}
-                description={error?.message ?? `Labelled ${expected}, judged ${actual}${before && before !== actual ? ` (${before} in the run before)` : ''}`}
-              />
-            )}
-          </VirtualList>
-        )}
-      </div>
-    </Section>
-  );
-}
-
-function Gates({ judge, whose }: { judge: JudgeReport; whose: ReactNode }): ReactNode {
-  return (
-    <Section title="Gates" aside={whose}>
-      <ul className="checklist">
-        {judge.gates.map(({ gate, met, summary }) => (
-          <li key={gate}>
-            <MetIcon met={met} />
-            <p className="sentence">{summary}</p>
-          </li>
-        ))}
-      </ul>
-    </Section>
+    <Notice tone={plain ? 'muted' : statusTones[status]}>
+      <strong>{summary}</strong>
+      {pending > 0 && ` ${count(pending, 'case')} changed or came after this run, so calibrate again.`}
+      {gated && (
+        <ul className="gates" aria-label="Gates">
+          {reports.flatMap(({ judge, gates }) =>
+            gates.map(({ gate, met, summary }) => (
+              <li key={`${judge} ${gate}`}>
+                <MetIcon met={met} />
+                <p className="sentence">
+                  {summary} {reports.length > 1 && <span className="muted">for {shortModel(judge)}</span>}
+                </p>
+              </li>
+            )),
+          )}
+        </ul>
+      )}
+    </Notice>
   );
 }
 

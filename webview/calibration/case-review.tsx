@@ -52,7 +52,6 @@ export function CaseReview({ runKey, report, judge, focus, setFocus }: ShownRun)
         <LiveFigures judge={judge} />
       </div>
       <ReviewedCase
-        key={caseId(result)}
         target={{ run: runKey, judge: focus.judge, dataset: result.dataset, index: result.index, material: result.key }}
         result={result}
         file={report.datasets[result.dataset] ?? ''}
@@ -87,9 +86,10 @@ interface ReviewedCaseProps {
 
 function ReviewedCase({ target, result, file, firstLabel, onTouch, onDone }: ReviewedCaseProps): ReactNode {
   const { trusted, busy } = useSession();
-  const [detail, setDetail] = useState<CaseDetail>();
+  const [loaded, setLoaded] = useState<{ key: string; detail: CaseDetail }>();
   const key = runCaseKey(target);
-  useHostMessage('case', (message) => message.key === key && setDetail(message.detail));
+  useHostMessage('case', (message) => message.key === key && setLoaded(message));
+  const detail = loaded?.key === key ? loaded.detail : undefined;
   useEffect(() => post({ type: 'loadCase', target }), [key, result]);
   const note = useNote();
 
@@ -98,7 +98,9 @@ function ReviewedCase({ target, result, file, firstLabel, onTouch, onDone }: Rev
   const disagrees = actual === other;
   const judging = busy.includes(key);
   const change = (change: LabelChange): void => post({ type: 'changeRunCase', target, change });
+  // Nothing is decided about a case that is not on show yet.
   const decide = (label: Label) => () => {
+    if (!detail) return;
     onTouch();
     change({ expected: label });
     onDone();
@@ -108,9 +110,8 @@ function ReviewedCase({ target, result, file, firstLabel, onTouch, onDone }: Rev
     onTouch();
     post({ type: 'rejudgeCase', target });
   };
-  useKeys(trusted && detail ? { k: decide(expected), f: decide(other), n: note.open, r: rejudge } : {});
-  if (!detail) return null;
-  const { labelled, images, verdict, error } = detail;
+  useKeys(trusted ? { k: decide(expected), f: decide(other), n: note.open, r: rejudge } : {});
+  const { labelled, images, verdict, error } = detail ?? {};
   const place = `${file}:${result.line}`;
 
   return (
@@ -121,7 +122,7 @@ function ReviewedCase({ target, result, file, firstLabel, onTouch, onDone }: Rev
             <h2>{result.name}</h2>
             <p className="crumbs muted">
               <span>{readOnly ? place : <LinkButton label={place} onClick={() => post({ type: 'goToCase', target })} />}</span>
-              {labelled.tags.length > 0 && <span>{labelled.tags.join(', ')}</span>}
+              {labelled && labelled.tags.length > 0 && <span>{labelled.tags.join(', ')}</span>}
             </p>
           </div>
         </header>
@@ -136,8 +137,8 @@ function ReviewedCase({ target, result, file, firstLabel, onTouch, onDone }: Rev
           </span>
         </div>
         {error && <Notice tone="error"><p className="words">{error.message}</p></Notice>}
-        <Note state={note} text={labelled.note} onSave={(note) => change({ note })} />
-        <Judged
+        <Note key={key} state={note} text={labelled?.note} onSave={(note) => change({ note })} />
+        {labelled && <Judged
           input={labelled.input}
           images={images}
           answer={verdict}
@@ -149,7 +150,7 @@ function ReviewedCase({ target, result, file, firstLabel, onTouch, onDone }: Rev
               </p>
             )
           }
-        />
+        />}
         {verdict && verdict.votes.length > 1 && <VoteGrid verdict={verdict} />}
       </ScrollPane>
       {trusted && (

@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
-import { useKeptScroll } from '../host/kept-state.js';
+import { useKeptScroll, useKeptState } from '../host/kept-state.js';
 
 const rowHeight = 44;
 
@@ -27,16 +27,16 @@ export function VirtualList<Row extends { key: string }>(props: VirtualListProps
     estimateSize: () => rowHeight,
     overscan: 8,
   });
-  const restored = useKeptScroll(id, scroller);
+  useKeptScroll(id, scroller);
   const at = rows.findIndex((row) => row.key === selected);
 
   // A list that comes back keeps its scroll, wherever its selection is.
-  const revealed = useRef(restored ? selected : undefined);
+  const [revealed, setRevealed] = useKeptState<string | undefined>(`revealed ${id}`, undefined);
   useEffect(() => {
-    if (at < 0 || revealed.current === selected) return;
-    revealed.current = selected;
+    if (at < 0 || revealed === selected) return;
+    setRevealed(selected);
     virtualizer.scrollToIndex(at);
-  }, [at, selected, virtualizer]);
+  }, [at, selected, revealed, setRevealed, virtualizer]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key === 'Enter' && selected) return onOpen?.(selected);

@@ -27,10 +27,9 @@ interface KeptScroll {
   top: number;
 }
 
-/** Keeps an element's scroll for as long as it shows one subject. Returns whether there was one to restore. */
-export function useKeptScroll(name: string, ref: RefObject<HTMLElement | null>, subject?: string): boolean {
+/** Keeps an element's scroll for as long as it shows one subject. */
+export function useKeptScroll(name: string, ref: RefObject<HTMLElement | null>, subject?: string): void {
   const slot = `scroll ${name}`;
-  const [restored] = useState(() => slot in kept);
   useLayoutEffect(() => {
     const element = ref.current as HTMLElement;
     const before = kept[slot] as KeptScroll | undefined;
@@ -54,5 +53,4 @@ export function useKeptScroll(name: string, ref: RefObject<HTMLElement | null>, 
       listening.abort();
     };
   }, [slot, ref, subject]);
-  return restored;
 }

@@ -4,6 +4,7 @@ import type { Images } from '../../src/records/report.js';
 import type { Criterion, Vote } from '../../src/records/verdict.js';
 import { Section } from '../controls/layout.js';
 import { Checklist } from './checklist.js';
+import { ImagePair } from './images.js';
 import { Material } from './material.js';
 
 interface JudgedProps {
@@ -28,6 +29,7 @@ export function Judged({ input, images, answer, extra, children }: JudgedProps):
     vote.criteria?.every(({ why }, item) => why === answer.criteria[item]?.why),
   );
   return (
+    <>
     <div className="columns">
       <div>
         {answer ? (
@@ -43,9 +45,11 @@ export function Judged({ input, images, answer, extra, children }: JudgedProps):
         {children}
       </div>
       <div>
-        <Material input={input} images={images} criteria={answer?.criteria ?? noCriteria} active={active} />
+        <Material input={input} criteria={answer?.criteria ?? noCriteria} active={active} />
       </div>
     </div>
+{images && <ImagePair input={input} images={images} />}
+</>
   );
 }
 

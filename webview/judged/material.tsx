@@ -1,17 +1,15 @@
 import { type ReactNode, useMemo } from 'react';
 import { type Exchange, exchangeOf } from '../../src/records/exchange.js';
-import { imageFields, listOf, type RecordedInput, type ToolCall, type Turn } from '../../src/records/input.js';
-import type { Images } from '../../src/records/report.js';
+import { listOf, type RecordedInput, type ToolCall, type Turn } from '../../src/records/input.js';
 import type { Criterion } from '../../src/records/verdict.js';
 import { Icon } from '../controls/icon.js';
-import { Notice, Section } from '../controls/layout.js';
+import { Section } from '../controls/layout.js';
 import { dataText } from '../format.js';
 import { MarkedText } from './marked-text.js';
 import { marksOf } from './marks.js';
 
 interface MaterialProps {
   input: RecordedInput;
-  images: Images | undefined;
   criteria: readonly Criterion[];
   active: number | undefined;
 }
@@ -23,10 +21,9 @@ const speakers: Record<Turn['role'], [icon: string, name: string]> = {
   developer: ['gear', 'Developer'],
   tool: ['tools', 'Tool'],
 };
-const imageCaptions = { image: 'Judged image', referenceImage: 'Reference' };
 
 /** Everything that the judge was shown. */
-export function Material({ input, images, criteria, active }: MaterialProps): ReactNode {
+export function Material({ input, criteria, active }: MaterialProps): ReactNode {
   const { turns, response, marks } = useMemo(() => {
     const { earlier, response, later } = exchangeToShow(input);
     const turns = [...earlier, ...(response ? [response] : []), ...later];
@@ -45,7 +42,6 @@ export function Material({ input, images, criteria, active }: MaterialProps): Re
     <MarkedText text={text} marks={marks.get(place)} active={active} />
   );
   const sources = listOf(input.context);
-  const shownImages = imageFields.filter((field) => input[field] !== undefined);
 
   return (
     <>
@@ -79,22 +75,6 @@ export function Material({ input, images, criteria, active }: MaterialProps): Re
               </li>
             ))}
           </ol>
-        </Section>
-      )}
-      {images && shownImages.length > 0 && (
-        <Section title={shownImages.length > 1 ? 'Images' : 'Image'}>
-          <div className="images">
-            {shownImages.map((field) => (
-              <figure key={field}>
-                <figcaption className="muted">{imageCaptions[field]}</figcaption>
-                {images[field] ? (
-                  <img src={images[field]} alt={imageCaptions[field]} />
-                ) : (
-                  <Notice tone="error">Not shown: it is missing, is not an image, or lies outside the project.</Notice>
-                )}
-              </figure>
-            ))}
-          </div>
         </Section>
       )}
       {input.referenceAnswer !== undefined && (

@@ -116,7 +116,7 @@ function Row({ row }: { row: ResultRow }): ReactNode {
           {row.negated && <span className="tag">not</span>}
           {row.soft && <span className="tag">soft</span>}
           {row.misquoted && <Icon name="quote" tone="error" label="A quote was not found" />}
-          {row.split && <Icon name="law" label="Split votes" />}
+          {row.split && <Icon name="repo-forked" label="Split votes" />}
           {row.changed && <Icon name="arrow-swap" label="Changed since the last run" />}
           {row.score !== undefined && scoreText(row.score, row.agent)}
         </>

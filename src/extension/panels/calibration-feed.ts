@@ -55,6 +55,12 @@ export class CalibrationFeed {
     await this.send({ type: 'calibration', runs: listed, shown: this.shown?.view });
   }
 
+  /** The dataset on show, if the run has just one. */
+  get dataset(): vscode.Uri | undefined {
+    const [only, other] = this.shown?.datasets ?? [];
+    return only && !other ? vscode.Uri.file(only.file) : undefined;
+  }
+
   async sendCase(target: RunCase): Promise<void> {
     const { key, root = '', report, datasets = [] } = this.shown ?? {};
     const result = report?.reports[target.judge]?.results.find(({ dataset, index }) => dataset === target.dataset && index === target.index);

@@ -72,7 +72,7 @@ export class ReportPanel {
           results.restart(),
         ]);
       },
-      run: ({ action }) => vscode.commands.executeCommand(`judgeLens.${action}`),
+      run: ({ action }) => vscode.commands.executeCommand(`judgeLens.${action}`, calibration.dataset),
       addProbes: () => this.probes?.addToDataset(),
       search: ({ query }) => results.search(query),
       loadDetail: ({ key }) => results.sendDetail(key),
