@@ -7,7 +7,11 @@ import { hostile, record, recordCalibration, recordResults, specFile } from '../
 import { expect, test } from './fixtures.js';
 import { button, expectAccessible, heading, row, rows, tab } from './panels-support.js';
 
-test('a failure is explained, re-judged, labelled and traced to its line', async ({ editor, project, judge }) => {
+test('a failure is explained, re-judged, labelled and traced to its line', async ({
+  editor,
+  project,
+  judge,
+}) => {
   await editor.open(project.root);
   await editor.command('Judge: Open Report');
   const view = editor.webview;
@@ -22,7 +26,9 @@ test('a failure is explained, re-judged, labelled and traced to its line', async
   await expect(view.locator('img').last()).toHaveJSProperty('naturalWidth', 160);
 
   await row(view, 'names the pier').click();
-  await expect(view.locator('.checklist li', { has: view.getByRole('img', { name: 'Not met' }) })).toContainText('Names the pier');
+  await expect(
+    view.locator('.checklist li', { has: view.getByRole('img', { name: 'Not met' }) }),
+  ).toContainText('Names the pier');
   await expectAccessible(view);
   const calls = judge.requests.length;
   judge.options.decide = () => true;
@@ -32,7 +38,11 @@ test('a failure is explained, re-judged, labelled and traced to its line', async
 
   await button(view, 'Judge Is Wrong').click();
   await expect
-    .poll(() => (existsSync(join(project.root, defaultDatasetFile)) ? JSON.parse(readFileSync(join(project.root, defaultDatasetFile), 'utf8')).cases : []))
+    .poll(() =>
+      existsSync(join(project.root, defaultDatasetFile))
+        ? JSON.parse(readFileSync(join(project.root, defaultDatasetFile), 'utf8')).cases
+        : [],
+    )
     .toMatchObject([{ expected: 'fail', input: { rubric: ['Says noon', 'Names the pier'] } }]);
 
   await button(view, `${specFile}:2`).click();
@@ -50,7 +60,12 @@ test('selection, search, filter and scroll survive a hidden tab', async ({ edito
   project.write(specFile, '');
   await record(project, 'case 0', 1, { botResponse: 'Hello', rubric: ['Says goodbye'] });
   const [first] = readResults(project.root);
-  for (let at = 1; at < 400; at++) writeResult(project.root, { ...first!, title: [`case ${at}`], sites: [{ ...first!.sites[0]!, line: at + 1 }] });
+  for (let at = 1; at < 400; at++)
+    writeResult(project.root, {
+      ...first!,
+      title: [`case ${at}`],
+      sites: [{ ...first!.sites[0]!, line: at + 1 }],
+    });
   await editor.open(project.root);
   await editor.command('Judge: Open Report');
   const view = editor.webview;
@@ -75,7 +90,11 @@ test('selection, search, filter and scroll survive a hidden tab', async ({ edito
   await expect(list).toHaveJSProperty('scrollTop', 5000);
 });
 
-test('false passes are reviewed by key, and the figures follow with no call', async ({ editor, project, judge }) => {
+test('false passes are reviewed by key, and the figures follow with no call', async ({
+  editor,
+  project,
+  judge,
+}) => {
   await editor.open(project.root);
   await editor.command('Judge: Open Report');
   const view = editor.webview;
@@ -117,6 +136,21 @@ test('false passes are reviewed by key, and the figures follow with no call', as
   await keyboard.press('r');
   await expect(view.locator('.figures')).toContainText(/Accuracy 83%.*False passes 0/);
   expect(judge.requests.slice(calls).map(({ model }) => model)).toEqual(['test-judge']);
+});
+
+test('a probe run shows what got through, and keeps it for review', async ({ editor, project, judge }) => {
+  await record(project, 'gives the time', 1, { botResponse: 'It leaves at noon.', rubric: ['Says noon'] });
+  await editor.open(project.root);
+  await editor.command('Judge: Probe Rubrics');
+  await editor.page.getByRole('button', { name: 'Run Probes' }).click();
+  const view = editor.webview;
+  await expect(rows(view)).toHaveText([/gives the time.*Passed the rubric parroted back/]);
+  await expect(view.locator('.turn .words')).toHaveText('Says noon');
+  await expectAccessible(view);
+  const calls = judge.requests.length;
+  await button(view, 'Add All to Dataset').click();
+  await expect(editor.notice('Added 1 unreviewed case')).toBeVisible();
+  expect(judge.requests.length).toBe(calls);
 });
 
 test('Export Report writes a file that opens on its own', async ({ editor, project, judge, context }) => {

@@ -22,10 +22,11 @@ export function LabelsPage(): ReactNode {
   const [seed, setSeed] = useKeptState('seed', 1);
   const [blind, setBlind] = useKeptState('blind', false);
   const [place, setPlace] = useKeptState<Place | undefined>('place', undefined);
-  const [last, setLast] = useState<Place>();
+  const [last, setLast] = useState<DatasetCase>();
   // Keys can come faster than the document is edited.
   const awaited = useRef(new Set<number>());
-  const turnTo = (labelled: Place | undefined): void => setPlace(labelled && { index: labelled.index, key: labelled.key });
+  const turnTo = (labelled: Place | undefined): void =>
+    setPlace(labelled && { index: labelled.index, key: labelled.key });
 
   useHostMessage('dataset', (message) => {
     const undone = message.undone ? changedCase(dataset?.cases ?? [], message.cases) : undefined;
@@ -33,14 +34,17 @@ export function LabelsPage(): ReactNode {
       turnTo(undone);
       setLast(undefined);
     }
-    for (const index of awaited.current) if (message.cases[index]?.reviewed !== false) awaited.current.delete(index);
+    for (const index of awaited.current)
+      if (message.cases[index]?.reviewed !== false) awaited.current.delete(index);
     setDataset(message);
   });
   useKeys({ b: () => setBlind(!blind) });
 
   const queue = useMemo(() => queueOf(dataset?.cases ?? [], order, seed), [dataset, order, seed]);
   const sameMaterial = queue.filter(({ key }) => key === place?.key);
-  const placed = [...sameMaterial.filter(({ index }) => index === place?.index), ...sameMaterial][0] ?? dataset?.cases[place?.index ?? -1];
+  const placed =
+    [...sameMaterial.filter(({ index }) => index === place?.index), ...sameMaterial][0] ??
+    dataset?.cases[place?.index ?? -1];
   const current = placed ?? queue.find(({ reviewed }) => !reviewed) ?? queue[0];
   useEffect(() => {
     if (current && !placed) turnTo(current);
@@ -51,10 +55,15 @@ export function LabelsPage(): ReactNode {
   const at = queue.indexOf(current);
   const done = queue.filter(({ reviewed }) => reviewed).length;
   const label = (expected: Label): void => {
-    post({ type: 'changeCase', target: { index: current.index, material: current.key }, change: { expected } });
+    post({
+      type: 'changeCase',
+      target: { index: current.index, material: current.key },
+      change: { expected },
+    });
     if (!current.reviewed) awaited.current.add(current.index);
     setLast(current);
-    const isOpen = ({ reviewed, index }: DatasetCase): boolean => !current.reviewed && !reviewed && !awaited.current.has(index);
+    const isOpen = ({ reviewed, index }: DatasetCase): boolean =>
+      !current.reviewed && !reviewed && !awaited.current.has(index);
     turnTo(nextAfter(queue, at, isOpen) ?? current);
   };
   const reorder = (next: Order): void => {
@@ -76,20 +85,35 @@ export function LabelsPage(): ReactNode {
         <div className="bar-end options">
           <Dropdown label="Order" options={orders} value={order} onChange={reorder} />
           <span title="Hides the judge's answer until you have given yours (B)">
-            <Checkbox checked={blind} onChange={setBlind}>Blind</Checkbox>
+            <Checkbox checked={blind} onChange={setBlind}>
+              Blind
+            </Checkbox>
           </span>
-          <IconButton icon="go-to-file" label="Open as Text" onClick={() => post({ type: 'openText', line: current.line })} />
+          <IconButton
+            icon="go-to-file"
+            label="Open as Text"
+            onClick={() => post({ type: 'openText', line: current.line })}
+          />
         </div>
       </header>
       <main>
-        {last && done === queue.length && (
+        {last?.reviewed === false && done === queue.length && (
           <div className="banner">
             <Notice tone="pass">
-              Every case is reviewed. <LinkButton label="Calibrate a judge on them" onClick={() => post({ type: 'run', action: 'calibrate' })} />
+              Every case is reviewed.{' '}
+              <LinkButton
+                label="Calibrate a judge on them"
+                onClick={() => post({ type: 'run', action: 'calibrate' })}
+              />
             </Notice>
           </div>
         )}
-        <LabelledCase labelled={current} blind={blind} last={last && dataset.cases[last.index]} onLabel={label} />
+        <LabelledCase
+          labelled={current}
+          blind={blind}
+          last={last && dataset.cases[last.index]}
+          onLabel={label}
+        />
       </main>
     </>
   );
@@ -102,13 +126,17 @@ function NoCases({ problem }: { problem: string | undefined }): ReactNode {
       {problem === undefined ? (
         <EmptyState icon="inbox" title="This dataset has no cases">
           <p>Harvest drafts a case from everything that your tests have judged.</p>
-          <Button primary onClick={() => post({ type: 'run', action: 'harvest' })}>Harvest</Button>
+          <Button primary onClick={() => post({ type: 'run', action: 'harvest' })}>
+            Harvest
+          </Button>
         </EmptyState>
       ) : (
         <EmptyState icon="warning" title="This dataset cannot be read">
           <p className="words">{problem}</p>
           <p>The file is left as it is. Review goes on as soon as it is fixed.</p>
-          <Button primary onClick={() => post({ type: 'openText', line })}>Open as Text</Button>
+          <Button primary onClick={() => post({ type: 'openText', line })}>
+            Open as Text
+          </Button>
         </EmptyState>
       )}
     </main>

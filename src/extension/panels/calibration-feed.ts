@@ -8,6 +8,7 @@ import { type LabelChange, type RunCase, runCaseKey } from '../../records/messag
 import { caseDetailOf, openRun, type OpenRun, type PlacedRun, titleOf } from '../../report/calibration.js';
 import { readRun, readRuns, writeRun } from '../../store/calibration-runs.js';
 import { folders } from '../../store/judge-folder.js';
+import { freshCacheMode } from '../rejudge/judge-plans.js';
 import type { Services } from '../services.js';
 import { stampOf } from '../workspace/record-folder.js';
 import { caseIn, datasetAt, editCase, openDocumentAt, showLine } from './documents.js';
@@ -47,7 +48,8 @@ export class CalibrationFeed {
     this.stamps.runs = runs;
     if (runsChanged) this.runs = roots.flatMap(runsIn).sort((a, b) => b.run.at - a.run.at);
     const placed = this.runs.find(({ key }) => key === this.wanted) ?? this.runs[0];
-    const datasets = placed?.run.datasets.map((file) => datasetStamp(resolve(placed.root, file))).join() ?? '';
+    const datasets =
+      placed?.run.datasets.map((file) => datasetStamp(resolve(placed.root, file))).join() ?? '';
     if (!runsChanged && datasets === this.stamps.datasets) return;
     this.stamps.datasets = datasets;
     this.shown = placed && { ...placed, ...openRun(placed, (file) => datasetAt(resolve(placed.root, file))) };
@@ -63,7 +65,9 @@ export class CalibrationFeed {
 
   async sendCase(target: RunCase): Promise<void> {
     const { key, root = '', report, datasets = [] } = this.shown ?? {};
-    const result = report?.reports[target.judge]?.results.find(({ dataset, index }) => dataset === target.dataset && index === target.index);
+    const result = report?.reports[target.judge]?.results.find(
+      ({ dataset, index }) => dataset === target.dataset && index === target.index,
+    );
     if (key !== target.run || !result) return;
     await this.send({ type: 'case', key: runCaseKey(target), detail: caseDetailOf(root, datasets, result) });
   }
@@ -89,11 +93,25 @@ export class CalibrationFeed {
     const discovered = answers.find(({ verdict }) => verdict?.votes.length)?.verdict?.votes[0]?.model;
     if (!panel.jury) panel.model ??= discovered;
     const project = await this.services.openProject(root);
-    const { input: material, ...verdict } = await this.services.actions.withProgress(`Re-judging “${name}”`, (signal) =>
-      judge({ ...input, ...panel }, { project, signal, grading, cache: 'refresh', origin: 'calibration', imageFolder: dirname(dataset.file) }),
+    const { input: material, ...verdict } = await this.services.actions.withProgress(
+      `Re-judging “${name}”`,
+      (signal) =>
+        judge(
+          { ...input, ...panel },
+          {
+            project,
+            signal,
+            grading,
+            cache: freshCacheMode(project),
+            origin: 'calibration',
+            imageFolder: dirname(dataset.file),
+          },
+        ),
     );
     const latest = readRun(root, run.datasets);
-    const answer = latest?.at === run.at && latest.judges[target.judge]?.answers.find(({ key }) => key === target.material);
+    const answer =
+      latest?.at === run.at &&
+      latest.judges[target.judge]?.answers.find(({ key }) => key === target.material);
     if (!latest || !answer) return;
     Object.assign(answer, { verdict, error: undefined });
     writeRun(root, latest);
