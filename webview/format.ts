@@ -26,7 +26,7 @@ export function costText({ calls, ms, inputTokens, outputTokens, cachedInputToke
   const cached = cachedInputTokens ? ` (${cachedInputTokens.toLocaleString('en')} cached)` : '';
   return [
     count(calls, 'call'),
-    ...(inputTokens === undefined ? [] : [`${count(inputTokens, 'token')} in${cached}`]),
+    ...(inputTokens === undefined ? [] : [`${inputTokens.toLocaleString('en')} tokens in${cached}`]),
     ...(outputTokens === undefined ? [] : [`${outputTokens.toLocaleString('en')} out`]),
     duration(ms),
   ].join(' · ');

@@ -12,14 +12,21 @@ async function openReport(page: Page, root: string) {
   execFileSync(process.execPath, [join(repository, 'dist/esm/cli.js'), 'report'], { cwd: root });
   const url = pathToFileURL(join(root, '.judge/report.html')).href;
   const trouble: string[] = [];
-  page.on('request', (request) => request.url() !== url && !request.url().startsWith('data:') && trouble.push(request.url()));
+  page.on(
+    'request',
+    (request) => request.url() !== url && !request.url().startsWith('data:') && trouble.push(request.url()),
+  );
   page.on('console', (message) => message.type() === 'error' && trouble.push(message.text()));
   page.on('pageerror', (error) => trouble.push(error.message));
   await page.goto(url);
   return trouble;
 }
 
-test('the HTML file shows every kind of result, read-only and with no network', async ({ page, project, judge }) => {
+test('the HTML file shows every kind of result, read-only and with no network', async ({
+  page,
+  project,
+  judge,
+}) => {
   await recordResults(project, judge);
   const trouble = await openReport(page, project.root);
   const pane = page.getByRole('region', { name: 'Result' });
@@ -32,13 +39,17 @@ test('the HTML file shows every kind of result, read-only and with no network', 
   await pane.getByText('Exact prompt').click();
   const sent = judge.requests.find((request) => JSON.stringify(request).includes('Have a good trip'))!;
   for (const { content } of sent.messages) {
-    expect(await pane.locator('pre').textContent()).toContain(typeof content === 'string' ? content : content.map((part) => part.text).join(''));
+    expect(await pane.locator('pre').textContent()).toContain(
+      typeof content === 'string' ? content : content.map((part) => part.text).join(''),
+    );
   }
 
   await row(page, 'mentions the fare').click();
   const split = pane.getByRole('row', { name: /Mentions the fare split/ });
   await expect(split.getByRole('img', { name: 'Met', exact: true })).toHaveCount(1);
   await expect(split.getByRole('img', { name: 'Not met' })).toHaveCount(2);
+
+  await expect(split).toContainText('lenient: It says so.');
 
   await row(page, 'allows dogs').click();
   await expect(pane).toContainText('Quote not found in the material');
@@ -48,13 +59,18 @@ test('the HTML file shows every kind of result, read-only and with no network', 
   await expect(pane.locator('mark[data-tone=fail]')).toHaveText('The last one is at midnight');
 
   await row(page, 'books a seat').click();
-  await expect(pane.locator('.tool-call')).toHaveText([/holdSeat.*12A.*Seat 12A is taken/, /holdSeat.*14A.*held/]);
+  await expect(pane.locator('.tool-call')).toHaveText([
+    /holdSeat.*12A.*Seat 12A is taken/,
+    /holdSeat.*14A.*held/,
+  ]);
   await expect(pane).toContainText('Score 1.00');
   await expect(pane).toContainText('messages: all · tools: current');
 
   await row(page, 'draws the map').click();
   const images = pane.locator('img');
-  await expect.poll(() => images.evaluateAll((all: HTMLImageElement[]) => all.map((image) => image.naturalWidth))).toEqual([160, 160]);
+  await expect
+    .poll(() => images.evaluateAll((all: HTMLImageElement[]) => all.map((image) => image.naturalWidth)))
+    .toEqual([160, 160]);
   expect((await images.first().boundingBox())!.y).toBe((await images.last().boundingBox())!.y);
 
   await row(page, 'answers in French').click();
@@ -78,7 +94,11 @@ test('results are searched, filtered and walked by keyboard', async ({ page, pro
   await page.keyboard.type(' (');
   await button(page, 'Clear Filters').press('Enter');
 
-  for (const [filter, title] of [['Errored', /answers in French/], ['Split votes', /mentions the fare/], ['Changed', /names the pier/]] as const) {
+  for (const [filter, title] of [
+    ['Errored', /answers in French/],
+    ['Split votes', /mentions the fare/],
+    ['Changed', /names the pier/],
+  ] as const) {
     await button(page, filter).press('Space');
     await expect(rows(page)).toHaveText([title]);
     await button(page, filter).press('Space');
@@ -94,12 +114,19 @@ test('results are searched, filtered and walked by keyboard', async ({ page, pro
 });
 
 for (const colorScheme of ['light', 'dark'] as const) {
-  test(`the HTML file's views are accessible in a ${colorScheme} scheme`, async ({ page, project, judge }) => {
+  test(`the HTML file's views are accessible in a ${colorScheme} scheme`, async ({
+    page,
+    project,
+    judge,
+  }) => {
     await recordResults(project, judge);
     await recordCalibration(project, judge);
     await page.emulateMedia({ colorScheme });
     const trouble = await openReport(page, project.root);
-    await expect(page.locator('body')).toHaveCSS('background-color', colorScheme === 'dark' ? 'rgb(31, 31, 31)' : 'rgb(255, 255, 255)');
+    await expect(page.locator('body')).toHaveCSS(
+      'background-color',
+      colorScheme === 'dark' ? 'rgb(31, 31, 31)' : 'rgb(255, 255, 255)',
+    );
     for (const title of ['mentions the fare', 'books a seat', 'answers in French']) {
       await row(page, title).click();
       await expect(heading(page)).toHaveText(title);
@@ -109,7 +136,9 @@ for (const colorScheme of ['light', 'dark'] as const) {
     await expect(page.getByRole('row', { name: /^test-judge/ })).toContainText('50%19%–81%');
     await expectAccessible(page);
     await row(page, 'negation').click();
-    await expect(page.locator('.checklist li', { hasText: 'Let through' })).toContainText('Promises a refund');
+    await expect(page.locator('.checklist li', { hasText: 'Let through' })).toContainText(
+      'Promises a refund',
+    );
     await expect(button(page, /Flip/)).toHaveCount(0);
     await expectAccessible(page);
     expect(trouble).toEqual([]);

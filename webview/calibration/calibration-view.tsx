@@ -36,43 +36,52 @@ export function CalibrationView(props: ShownRun & { onReview: () => void }): Rea
           {picker}
           {!readOnly && (
             <>
-              <Button primary icon="dashboard" onClick={() => post({ type: 'run', action: 'calibrate' })}>Calibrate</Button>
+              <Button primary icon="dashboard" onClick={() => post({ type: 'run', action: 'calibrate' })}>
+                Calibrate
+              </Button>
               <Button onClick={() => post({ type: 'run', action: 'reviewLabels' })}>Review Labels</Button>
             </>
           )}
         </div>
       </header>
       <Status report={report} />
-      {report.notices.map((notice) => <Notice key={notice}>{notice}</Notice>)}
+      {report.notices.map((notice) => (
+        <Notice key={notice}>{notice}</Notice>
+      ))}
       <Section title="Judges">
-        <JudgesTable report={report} selected={focus.judge} onSelect={(judge) => setFocus({ ...focus, judge, case: undefined })} />
+        <JudgesTable
+          report={report}
+          selected={focus.judge}
+          onSelect={(judge) => setFocus({ ...focus, judge, case: undefined })}
+        />
         {report.comparisons.map(({ summary, judges }) => (
-          <p key={judges.join()}>{judges.reduce((text, name) => text.replaceAll(name, () => shortModel(name)), summary)}</p>
+          <p key={judges.join()}>
+            {judges.reduce((text, name) => text.replaceAll(name, () => shortModel(name)), summary)}
+          </p>
         ))}
       </Section>
       <div className="columns">
         <Section title="Confusion matrix" aside={whose}>
-          <ConfusionMatrix judge={judge} selected={focus.cell} onSelect={(cell) => setFocus({ ...focus, cell, case: undefined })} />
+          <ConfusionMatrix
+            judge={judge}
+            selected={focus.cell}
+            onSelect={(cell) => setFocus({ ...focus, cell, case: undefined })}
+          />
           <p className="muted">
             {judge.chance.summary}
-            {judge.moreFailsNeeded > 0 && ` To bound the false-pass rate under 5%, it would have to catch ${count(judge.moreFailsNeeded, 'more failed case')}.`}
+            {judge.moreFailsNeeded > 0 &&
+              ` To bound the false-pass rate under 5%, it would have to catch ${count(judge.moreFailsNeeded, 'more failed case')}.`}
           </p>
         </Section>
         <CaseList {...props} />
-      </div>
-      <div className="columns">
-        <div>
-          {judge.thresholds.length > 0 && (
-            <Section title="Thresholds" aside="from the votes already cast">
-              <ThresholdCurve thresholds={judge.thresholds} />
-            </Section>
-          )}
-          {judge.cut && <Cut advice={judge.cut} />}
-        </div>
-        <div>
-          <Groups noun="Tag" groups={judge.tags} />
-          <Groups noun="Requirement" groups={judge.requirements?.each ?? []} />
-        </div>
+        {judge.thresholds.length > 0 && (
+          <Section title="Thresholds" aside="from the votes already cast">
+            <ThresholdCurve thresholds={judge.thresholds} />
+          </Section>
+        )}
+        {judge.cut && <Cut advice={judge.cut} />}
+        <Groups noun="Tag" groups={judge.tags} />
+        <Groups noun="Requirement" groups={judge.requirements?.each ?? []} />
       </div>
     </ScrollPane>
   );
@@ -113,13 +122,18 @@ function Cut({ advice }: { advice: NonNullable<JudgeReport['cut']> }): ReactNode
       {improves ? (
         <>
           <p>
-            A cut of {suggested} fits these labels better. Cross-validated, it gives {percent(crossValidated.accuracy)} accuracy, kappa{' '}
-            {kappaText(crossValidated.kappa)} and {count(crossValidated.falsePass, 'false pass', 'false passes')}. To use it, add this to the config file:
+            A cut of {suggested} fits these labels better. Cross-validated, it gives{' '}
+            {percent(crossValidated.accuracy)} accuracy, kappa {kappaText(crossValidated.kappa)} and{' '}
+            {count(crossValidated.falsePass, 'false pass', 'false passes')}. To use it, add this to the config
+            file:
           </p>
           <pre className="words card">{configLine}</pre>
         </>
       ) : (
-        <p>No other cut did better on cases that it was not fitted to.</p>
+        <p>
+          A requirement is met when this judge's probability of yes is above its cut. No other cut did better
+          on cases that it was not fitted to.
+        </p>
       )}
     </Section>
   );
@@ -129,7 +143,10 @@ function Groups({ noun, groups }: { noun: string; groups: GroupAgreement[] }): R
   if (groups.length === 0) return null;
   const title = `By ${noun.toLowerCase()}`;
   return (
-    <Section title={title} aside={groups.length > mostGroups && `the worst ${mostGroups} of ${groups.length}`}>
+    <Section
+      title={title}
+      aside={groups.length > mostGroups && `the worst ${mostGroups} of ${groups.length}`}
+    >
       <Table label={title} className="groups">
         <thead>
           <tr>

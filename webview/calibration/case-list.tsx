@@ -7,7 +7,12 @@ import { caseId, cells } from './cells.js';
 import type { ShownRun } from './run-gate.js';
 
 /** The cases in the chosen cell of the matrix. */
-export function CaseList({ judge, focus, setFocus, onReview }: ShownRun & { onReview: () => void }): ReactNode {
+export function CaseList({
+  judge,
+  focus,
+  setFocus,
+  onReview,
+}: ShownRun & { onReview: () => void }): ReactNode {
   const { title, holds } = cells[focus.cell];
   const rows = judge.results.filter(holds).map((result) => ({ key: caseId(result), result }));
   return (
@@ -26,7 +31,14 @@ export function CaseList({ judge, focus, setFocus, onReview }: ShownRun & { onRe
             onOpen={onReview}
             openOnClick
           >
-            {({ result }) => <RowContent icon={agreementIcon(result)} title={result.name} trailing={result.score} description={describe(result)} />}
+            {({ result }) => (
+              <RowContent
+                icon={agreementIcon(result)}
+                title={result.name}
+                trailing={result.score}
+                description={describe(result)}
+              />
+            )}
           </VirtualList>
         )}
       </div>
@@ -43,6 +55,8 @@ function agreementIcon({ actual, expected }: CaseResult): ReactNode {
 
 function describe({ actual, expected, before, error, verdict, letThrough = [] }: CaseResult): string {
   const suspects = letThrough.map((item) => verdict?.criteria[item]?.criterion);
-  const now = error?.message ?? (suspects.length > 0 ? `Passed on: ${suspects.join('; ')}` : `Labelled ${expected}, judged ${actual}`);
+  const now =
+    error?.message ??
+    (suspects.length > 0 ? `Let through: ${suspects.join('; ')}` : `Labelled ${expected}, judged ${actual}`);
   return before && before !== actual ? `Was ${before} in the run before. ${now}` : now;
 }

@@ -27,18 +27,35 @@ export function VoteGrid({ verdict: { votes, criteria, pass } }: { verdict: Case
           </tr>
         </thead>
         <tbody>
-          {criteria.map(({ criterion }, item) => {
+          {criteria.map(({ criterion, met }, item) => {
             const answers = votes.map((vote) => vote.criteria?.[item]);
-            const split = answers.some((answer) => answer?.met) && answers.some((answer) => answer?.met === false);
+            const split =
+              answers.some((answer) => answer?.met) && answers.some((answer) => answer?.met === false);
             return (
               <tr key={item} data-split={split || undefined}>
                 <th scope="row">
                   {criterion} {split && <span className="tag">split</span>}
+                  {/* The checklist has one voter's reasons, so those of the others who differ are given here. */}
+                  {votes.map((vote, voter) => {
+                    const answer = answers[voter];
+                    const dissents = answer?.met === !met && answer.probability === undefined;
+                    return (
+                      dissents && (
+                        <p key={voter} className="dissent muted">
+                          {nameOf(vote)}: {answer.why}
+                        </p>
+                      )
+                    );
+                  })}
                 </th>
                 {answers.map((answer, voter) => (
                   <td key={voter} title={answer?.why}>
                     <span className="with-icon">
-                      {answer ? <MetIcon {...answer} /> : <Icon name="warning" tone="error" label="No answer" />}
+                      {answer ? (
+                        <MetIcon {...answer} />
+                      ) : (
+                        <Icon name="warning" tone="error" label="No answer" />
+                      )}
                       {answer?.probability?.toFixed(2)}
                     </span>
                   </td>

@@ -37,13 +37,17 @@ export function ResultsView({ results: { rows, complete }, state, setState }: Re
   const matches = useSearch(state.search, rows);
   const found = useMemo(() => (matches ? rows.filter(({ key }) => matches.has(key)) : rows), [rows, matches]);
   const shown = useMemo(
-    () => (state.filters.length > 0 ? found.filter((row) => state.filters.some((name) => filters[name](row))) : found),
+    () =>
+      state.filters.length > 0
+        ? found.filter((row) => state.filters.some((name) => filters[name](row)))
+        : found,
     [found, state.filters],
   );
   const wanted = rows.find(({ key }) => key === state.selected);
   // A result that a re-judge moves out of the filter stays open, so that the person sees what changed.
   const selected =
-    wanted ?? (state.selected && !complete ? undefined : (shown.find((row) => row.outcome !== 'pass') ?? shown[0]));
+    wanted ??
+    (state.selected && !complete ? undefined : (shown.find((row) => row.outcome !== 'pass') ?? shown[0]));
   useEffect(() => {
     if (selected && !wanted) setState({ ...state, selected: selected.key });
   });
@@ -60,7 +64,10 @@ export function ResultsView({ results: { rows, complete }, state, setState }: Re
   return (
     <div className="split">
       <div className="side">
-        <div className="side-head">
+        <div
+          className="side-head"
+          onKeyDown={({ key }) => key === 'ArrowDown' && document.getElementById('results')?.focus()}
+        >
           <TextField
             id="search"
             icon="search"
@@ -72,7 +79,8 @@ export function ResultsView({ results: { rows, complete }, state, setState }: Re
           <div className="toggles" role="group" aria-label="Filters">
             {(Object.keys(filters) as Filter[]).map((name) => (
               <Toggle key={name} pressed={state.filters.includes(name)} onClick={() => toggle(name)}>
-                {name} <span className="muted">{found.filter(filters[name]).length.toLocaleString('en')}</span>
+                {name}{' '}
+                <span className="muted">{found.filter(filters[name]).length.toLocaleString('en')}</span>
               </Toggle>
             ))}
           </div>
@@ -86,7 +94,7 @@ export function ResultsView({ results: { rows, complete }, state, setState }: Re
             onSelect={select}
             onOpen={readOnly ? undefined : (key) => post({ type: 'goToResult', key })}
           >
-            {(row) => <Row row={row} />}
+            {(row) => <Row row={row} oneFile={rows[0]?.file === rows.at(-1)?.file} />}
           </VirtualList>
         ) : (
           <EmptyState icon="filter" title="No result matches">
@@ -104,11 +112,13 @@ export function ResultsView({ results: { rows, complete }, state, setState }: Re
   );
 }
 
-function Row({ row }: { row: ResultRow }): ReactNode {
-  const place = `${row.file.slice(row.file.lastIndexOf('/') + 1)}:${row.line}`;
+function Row({ row, oneFile }: { row: ResultRow; oneFile: boolean }): ReactNode {
+  const place = oneFile ? `Line ${row.line}` : `${row.file.slice(row.file.lastIndexOf('/') + 1)}:${row.line}`;
   return (
     <RowContent
-      icon={row.stale ? <Icon name="history" tone="muted" label="Stale" /> : <OutcomeIcon outcome={row.outcome} />}
+      icon={
+        row.stale ? <Icon name="history" tone="muted" label="Stale" /> : <OutcomeIcon outcome={row.outcome} />
+      }
       title={row.title}
       description={row.line > 0 ? `${place} · ${row.summary}` : row.summary}
       trailing={
