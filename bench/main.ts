@@ -1,0 +1,87 @@
+import { resolve } from 'node:path';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { compileWorkers, installProduct } from './harness/install.js';
+import { isRerun, rerunIsolated, startLoopback } from './harness/isolation.js';
+import { stopChildrenOnExit } from './harness/processes.js';
+import { progress, publish, type Report } from './harness/report.js';
+import { allSets } from './model/sets.js';
+import { prefixSuite } from './model/prefix-suite.js';
+import { modelSuite, modelTools } from './model/suite.js';
+import { journeys } from './scale/journeys.js';
+import { scaleSuite } from './scale/suite.js';
+import { stubSuite } from './stub/suite.js';
+
+function count(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number above zero.');
+  return Number(text);
+}
+
+/** npm runs this in `bench/`, and a path is meant from where npm was called. */
+const path = (text: string): string => resolve(process.env.INIT_CWD ?? '', text);
+
+function someOf(flags: string, description: string, choices: readonly string[], preset = choices): Option {
+  return new Option(flags, description).choices(choices).default(preset);
+}
+
+const program = new Command('npm run bench --');
+
+/** Installing needs the registry, so it comes first. The suite then runs where there is only loopback. */
+function suite<Options>(name: string, summary: string, run: (options: Options) => Promise<Report>): Command {
+  return program
+    .command(name)
+    .description(summary)
+    .option('--no-install', 'measure the build that the last run installed')
+    .action(async (options: Options & { install: boolean }) => {
+      if (isRerun) {
+        startLoopback();
+        stopChildrenOnExit();
+        return publish(name, () => run(options));
+      }
+      if (options.install) {
+        progress('Building, packing and installing Judge Lens');
+        installProduct();
+      }
+      await compileWorkers();
+      process.exitCode = await rerunIsolated();
+    });
+}
+
+suite('stub', 'Overhead beside the peers, against a loopback stub', stubSuite).option(
+  '--rounds <n>',
+  'how many runs each median is taken from',
+  count,
+  3,
+);
+
+suite('scale', 'Every feature on small input and on ten times as much', scaleSuite).addOption(
+  someOf('--only <names...>', 'the journeys to run', Object.keys(journeys)),
+);
+
+function onOllama(command: Command): Command {
+  return command
+    .requiredOption('--models-folder <folder>', "Ollama's models folder", path)
+    .option('--model <name>', 'its name in Ollama', 'smollm2:1.7b');
+}
+
+onOllama(
+  suite('agent-prefix', 'Five agent checks of one transcript against one, on a real model', prefixSuite),
+).option('--rounds <n>', 'how many times each is timed', count, 1);
+
+onOllama(suite('model', 'Verdicts and speed beside the peers, on a real model', modelSuite))
+  .requiredOption('--data <folder>', 'holds <set>.json for each set', path)
+  .addOption(
+    new Option('--half <half>', 'tune on the first, report on the second')
+      .choices(['first', 'second'])
+      .default('second'),
+  )
+  .option('--limit <n>', 'at most this many cases of each set', count)
+  .addOption(someOf('--sets <names...>', 'the sets to judge', allSets))
+  .addOption(someOf('--tools <names...>', 'the tools that judge', modelTools))
+  .addOption(
+    someOf('--redo <names...>', 'measure these again, even where saved', [...modelTools, 'floor'], []),
+  )
+  .option('--probe-rubrics <n>', 'how many rubrics are probed', count, 6)
+  .option('--slots <n>', 'how many requests the server works on at once', count, 4)
+  .option('--deadline <seconds>', 'for one request', count, 240);
+
+await program.parseAsync();
