@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { randomInt } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type * as z from 'zod';
 import { JudgeError, messageOf } from '../records/errors.js';
 
@@ -59,14 +59,28 @@ export function writeStoredFile(root: string, file: string, content: string | Bu
   const ignoreFile = join(root, '.judge/.gitignore');
   try {
     if (!existsSync(folder)) mkdirSync(folder, { recursive: true });
-    if (!existsSync(ignoreFile)) writeFileAtomic.sync(ignoreFile, '# What was judged can be private.\n*\n');
-    // A file torn by a power cut reads as absent, so it is not worth an fsync.
-    writeFileAtomic.sync(path, content, { fsync: false });
+    if (!existsSync(ignoreFile)) replaceFile(ignoreFile, '# What was judged can be private.\n*\n');
+    replaceFile(path, content);
     return true;
   } catch (error) {
     if (!warnedFolders.has(folder))
       process.emitWarning(`Judge Lens cannot write to ${folder}: ${messageOf(error)}`);
     warnedFolders.add(folder);
     return false;
+  }
+}
+
+/**
+ * These files are ours and can be made again, so they need none of what write-file-atomic does for a user's
+ * own: keeping links and owners, an fsync, and signal handlers. That cost more than the write itself.
+ */
+function replaceFile(path: string, content: string | Buffer): void {
+  const temporary = `${path}.${randomInt(2 ** 32)}`;
+  try {
+    writeFileSync(temporary, content);
+    renameSync(temporary, path);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
   }
 }
