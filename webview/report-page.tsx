@@ -8,7 +8,6 @@ import { RunGate } from './calibration/run-gate.js';
 import { useCalibration } from './calibration/use-calibration.js';
 import { IconButton } from './controls/buttons.js';
 import { Notice } from './controls/layout.js';
-import { Badge } from './controls/toolkit.js';
 import { post, readOnly, useHostMessage } from './host/host.js';
 import { useKeptState } from './host/kept-state.js';
 import { ProbesView } from './results/probes-view.js';
@@ -63,13 +62,21 @@ export function ReportPage(): ReactNode {
         <h1 className="visually-hidden">Judge Lens report</h1>
         <div role="tablist" aria-label="Views" onKeyDown={onKeyDown}>
           {tabs.map(([name, title, amount]) => (
-            <button key={name} id={`tab-${name}`} type="button" role="tab" aria-selected={name === view} tabIndex={name === view ? 0 : -1} onClick={({ detail: clicks }) => {
- open(name);
- // After a click, the arrow keys belong to the view and not to the tabs.
- if (clicks > 0) document.getElementById('view')?.focus();
-}}>
+            <button
+              key={name}
+              id={`tab-${name}`}
+              type="button"
+              role="tab"
+              aria-selected={name === view}
+              tabIndex={name === view ? 0 : -1}
+              onClick={({ detail: clicks }) => {
+                open(name);
+                // After a click, the arrow keys belong to the view and not to the tabs.
+                if (clicks > 0) document.getElementById('view')?.focus();
+              }}
+            >
               {title}
-              {amount ? <Badge>{amount.toLocaleString('en')}</Badge> : null}
+              {amount ? <span className="badge">{amount.toLocaleString('en')}</span> : null}
             </button>
           ))}
         </div>
@@ -77,7 +84,11 @@ export function ReportPage(): ReactNode {
           {readOnly ? (
             <span className="muted">Judge Lens</span>
           ) : (
-            <IconButton icon="export" label="Export Report" onClick={() => post({ type: 'run', action: 'exportReport' })} />
+            <IconButton
+              icon="export"
+              label="Export Report"
+              onClick={() => post({ type: 'run', action: 'exportReport' })}
+            />
           )}
         </div>
       </header>
@@ -91,12 +102,18 @@ export function ReportPage(): ReactNode {
           </div>
         )}
         <div id="view" role="tabpanel" tabIndex={-1} aria-labelledby={`tab-${view}`}>
-          {view === 'results' && <ResultsView results={results} state={resultsState} setState={setResultsState} />}
+          {view === 'results' && (
+            <ResultsView results={results} state={resultsState} setState={setResultsState} />
+          )}
           {view === 'probes' && probes && <ProbesView probes={probes} />}
           {view === 'calibration' && (
-            <RunGate calibration={calibration}>{(run) => <CalibrationView {...run} onReview={() => setView('review')} />}</RunGate>
+            <RunGate calibration={calibration}>
+              {(run) => <CalibrationView {...run} onReview={() => setView('review')} />}
+            </RunGate>
           )}
-          {view === 'review' && <RunGate calibration={calibration}>{(run) => <CaseReview {...run} />}</RunGate>}
+          {view === 'review' && (
+            <RunGate calibration={calibration}>{(run) => <CaseReview {...run} />}</RunGate>
+          )}
         </div>
       </main>
     </>

@@ -1,6 +1,6 @@
 // The toolkit is archived upstream, so this is the only module that knows of it.
+// Its badge and progress ring are not used: they write style attributes, which the page's policy refuses.
 import {
-  VSCodeBadge,
   VSCodeButton,
   VSCodeCheckbox,
   VSCodeDropdown,
@@ -14,10 +14,6 @@ import { Icon } from './icon.js';
 const controlOf = (event: { target: unknown }): { value: string; checked: boolean } =>
   event.target as { value: string; checked: boolean };
 
-export function Badge({ children }: { children: ReactNode }): ReactNode {
-  return <VSCodeBadge>{children}</VSCodeBadge>;
-}
-
 interface ButtonProps {
   children: ReactNode;
   onClick: () => void;
@@ -29,7 +25,15 @@ interface ButtonProps {
   title?: string;
 }
 
-export function Button({ children, primary, icon, shortcut, disabled, title, onClick }: ButtonProps): ReactNode {
+export function Button({
+  children,
+  primary,
+  icon,
+  shortcut,
+  disabled,
+  title,
+  onClick,
+}: ButtonProps): ReactNode {
   return (
     <VSCodeButton
       appearance={primary ? 'primary' : 'secondary'}
@@ -55,7 +59,12 @@ interface TextFieldProps {
 
 export function TextField({ id, label, placeholder, icon, value, onInput }: TextFieldProps): ReactNode {
   return (
-    <VSCodeTextField id={id} placeholder={placeholder} value={value} onInput={(event) => onInput(controlOf(event).value)}>
+    <VSCodeTextField
+      id={id}
+      placeholder={placeholder}
+      value={value}
+      onInput={(event) => onInput(controlOf(event).value)}
+    >
       <span className="visually-hidden">{label}</span>
       <Icon name={icon} slot="start" />
     </VSCodeTextField>
@@ -89,7 +98,12 @@ interface DropdownProps<Value extends string> {
   onChange: (value: Value) => void;
 }
 
-export function Dropdown<Value extends string>({ label, options, value, onChange }: DropdownProps<Value>): ReactNode {
+export function Dropdown<Value extends string>({
+  label,
+  options,
+  value,
+  onChange,
+}: DropdownProps<Value>): ReactNode {
   const labelId = useId();
   const choose = (event: { target: unknown }): void => {
     const chosen = options.find(([candidate]) => candidate === controlOf(event).value)?.[0];
