@@ -24,6 +24,7 @@ const userSettings = {
   'files.autoSave': 'off',
   'files.hotExit': 'off',
   'git.enabled': false,
+  'telemetry.telemetryLevel': 'off',
   'typescript.tsserver.useSyntaxServer': 'always',
   'workbench.reduceMotion': 'on',
   'editor.cursorBlinking': 'solid',
@@ -57,8 +58,16 @@ export async function startCodeServer({ workspaceTrust = false } = {}) {
     ...['--user-data-dir', join(scratch, 'data')],
     ...['--extensions-dir', folders.extensions],
   ];
+  // Built-in extensions send telemetry despite --disable-telemetry, so they are given no way out.
+  const deadEnd = process.env.OLLAMA_HOST;
   // VSCODE_CLI keeps the server from asking a login shell for its PATH.
-  const env = { ...process.env, EXTENSIONS_GALLERY: '{}', PATH: folders.bin, VSCODE_CLI: '1' };
+  const env = {
+    ...process.env,
+    EXTENSIONS_GALLERY: '{}',
+    PATH: folders.bin,
+    VSCODE_CLI: '1',
+    HTTPS_PROXY: deadEnd,
+  };
   execFileSync(node, [...args, '--install-extension', join(repository, 'judge-lens.vsix')], { env });
 
   const server = spawn(

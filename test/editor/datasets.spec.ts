@@ -26,7 +26,7 @@ test('Harvest drafts a case, Label corrects it, and Probe Rubrics asks before it
   await editor.command('Judge: Harvest');
   await expect(editor.notice(`Added 1 unreviewed case to ${file}`)).toBeVisible();
   await expect(editor.treeRow('calibration.json')).toContainText('1 case · 1 unreviewed');
-  await editor.lens('Label').click();
+  await editor.clickLens('Label');
   await editor.pick('The judge got this wrong');
   await expect(editor.treeRow('calibration.json')).toContainText('1 case · all reviewed');
   expect(JSON.parse(read(project.root, file)).cases).toMatchObject([
@@ -62,17 +62,18 @@ test('dataset lenses make minimal edits that undo, and Calibrate uses what is on
       '○ Unreviewed pass | Flip to fail | Confirm',
       '✗ Labelled fail | Flip to pass',
     ]);
-  await editor.lens('Confirm').click();
+  await editor.clickLens('Confirm');
   const confirmed = dataset.replace('false', 'true');
   await expect.poll(() => read(project.root, file)).toBe(confirmed);
-  await editor.lens('Flip to pass').click();
+  await editor.clickLens('Flip to pass');
   await expect.poll(() => read(project.root, file)).toBe(confirmed.replace('"fail"', '"pass"'));
+  await expect(editor.lens('Flip to pass')).toBeHidden();
   await editor.page.keyboard.press('Control+z');
   await expect(editor.lens('Flip to pass')).toBeVisible();
 
   await test.step('unsaved text is calibrated, and the judges are remembered', async () => {
     await editor.replaceWord('"three"', 'Never', 'Often');
-    await editor.lens('Calibrate').click();
+    await editor.clickLens('Calibrate');
     await editor.pick('Another model');
     await editor.page.getByRole('button', { name: 'OK' }).click();
     await editor.answer('A model id', 'rival');

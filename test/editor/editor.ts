@@ -58,6 +58,19 @@ export class Editor {
     return this.page.locator('.codelens-decoration:visible > *', { hasText: text });
   }
 
+  /** Clicks a lens in the row that holds `row`. Lenses are drawn afresh as a file opens, and a click then is lost. */
+  async clickLens(text: string | RegExp, row: string = '') {
+    const link = this.page
+      .locator('.codelens-decoration:visible', { hasText: row })
+      .locator('a', { hasText: text });
+    await expect(async () => {
+      const drawn = await link.getAttribute('id');
+      await this.page.waitForTimeout(700);
+      expect(await link.getAttribute('id')).toBe(drawn);
+    }).toPass({ timeout: 60_000 });
+    await link.click();
+  }
+
   /** The lenses' rows from the top down, each as `verdict | action | action`. */
   lensRows() {
     return this.page
@@ -79,6 +92,7 @@ export class Editor {
     const { x, y } = await this.pointAt(line, word);
     await this.page.mouse.dblclick(x, y);
     await this.page.keyboard.insertText(replacement);
+    await expect(this.line(line)).toContainText(replacement);
   }
 
   async hover(line: string, word: string) {

@@ -73,7 +73,7 @@ test.skip('later', () => expect({ botResponse: String(Date.now()), rubric: 'A ti
     /Unmet: Says noon/,
     /Unmet: Gives a price/,
   ]);
-  await editor.lens('✗ 67').click();
+  await editor.clickLens('✗ 67');
   await expect(editor.webview.getByText('On Sunday').first()).toBeVisible();
 });
 
@@ -141,7 +141,7 @@ test('markup in a reply or an error stays text in the hover, the lens and notice
 
   judge.options.reply = () => ({ status: 400, body: { error: { message: markup } } });
   await editor.page.keyboard.press('Escape');
-  await editor.lens(/^Re-judge$/).click();
+  await editor.clickLens(/^Re-judge$/);
   const message = editor.notice('<script>').locator('.notification-list-item-message');
   expect(shown(await message.textContent())).toContain(markup);
   await expect(message.locator('a, img, .codicon-bug')).toHaveCount(0);

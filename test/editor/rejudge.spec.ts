@@ -19,11 +19,11 @@ test('Re-judge needs no node on the PATH, shows what changed, and the next run a
 
   await test.step('a trial leaves the verdict alone', async () => {
     judge.options.decide = () => true;
-    await editor.lens('Re-judge with…').click();
+    await editor.clickLens('Re-judge with…');
     await editor.pick('Another model');
     await editor.answer('A model id', 'rival');
     await expect(editor.notice('Trial with rival: ✓ 100')).toContainText("The test's verdict is unchanged");
-    await editor.lens('Re-judge with…').click();
+    await editor.clickLens('Re-judge with…');
     await editor.pick('Several samples');
     await expect(editor.input).toHaveAttribute('placeholder', 'Which model?');
     await editor.pick('test-judge');
@@ -34,7 +34,7 @@ test('Re-judge needs no node on the PATH, shows what changed, and the next run a
   });
 
   await test.step('the cached verdict is replaced', async () => {
-    await editor.lens(rejudge).click();
+    await editor.clickLens(rejudge);
     await expect(editor.lens('✓ 100')).toBeVisible();
     await editor.choose(
       'Re-judged: ✓ 100 · 3/3 met (was ✗ 67 · 2/3 met). Now met: Is closed on Sunday.',
@@ -49,7 +49,7 @@ test('Re-judge needs no node on the PATH, shows what changed, and the next run a
   await test.step('a new JUDGE_MODEL in .env is used with no reload', async () => {
     project.write('.env', dotenvOf({ ...judge.env, JUDGE_MODEL: 'second-judge' }));
     await editor.openFile('hours.test.ts');
-    await editor.lens(rejudge).click();
+    await editor.clickLens(rejudge);
     await expect.poll(() => judge.requests.at(-1)!.model).toBe('second-judge');
     await expect(editor.statusBar).toContainText('second-judge');
   });
@@ -68,12 +68,12 @@ test('an edited rubric is re-judged as written, or else refused; literals are ju
   await editor.open(project.root);
   await editor.openFile('hours.test.ts');
 
-  await editor.lens('Judge now').click();
+  await editor.clickLens('Judge now');
   await expect(editor.lens('✓ 100 · 1/1 met · test not run yet')).toBeVisible();
 
   await editor.replaceWord('const rubric', 'Sunday', 'some hours');
   await expect(editor.lens('Stale: edited since it failed')).toBeVisible();
-  await editor.lens(rejudge).and(editor.page.locator('.codelens-decoration:has-text("Stale") a')).click();
+  await editor.clickLens(rejudge, 'Stale');
   await expect(editor.notice('Re-judged as edited: ✓ 100 · 3/3 met')).toBeVisible();
   await expect(editor.lens('✓ 100 · 3/3 met')).toBeVisible();
   expect(lastMessageOf(judge.requests.at(-1)!)).toMatch(/we open at nine[^]*Is closed on some hours/);
@@ -121,18 +121,15 @@ test('another', () => expect({ botResponse: 'Hello', rubric: ['Says hello'] }).t
   expect(await runVitest(project.root, ['ai', '@ai-sdk/openai-compatible'])).toContain('2 passed');
   await editor.open(project.root);
   await editor.openFile('agent.test.ts');
-  const again = editor.page
-    .locator('.codelens-decoration', { hasText: '✓ 0.50 · 1/2 met' })
-    .getByText(rejudge);
   judge.options.decide = () => true;
 
-  await again.click();
+  await editor.clickLens(rejudge, '✓ 0.50 · 1/2 met');
   await editor.pick('Try another judge');
   await editor.pick('test-judge');
   await expect(editor.notice('Trial with test-judge: ✓ 1.00')).toContainText("not your app's own judge");
 
   const calls = judge.requests.length;
-  await again.click();
+  await editor.clickLens(rejudge, '✓ 0.50 · 1/2 met');
   await editor.pick('Run the test again');
   await expect(editor.lens('✓ 1.00 · 2/2 met')).toBeVisible();
   await expect(editor.notice('Ran the test: ✓ 1.00')).toBeVisible();

@@ -24,7 +24,13 @@ test('the walkthrough sets a project up, Select Model names its judge, and a key
   project.write('env/environments.json', JSON.stringify({ common: { JUDGE_GATEWAY_BASE_URL: address } }));
   await editor.open(project.root);
   await editor.openSideBar();
-  await editor.page.getByText('Take the tour').click();
+  // The editor registers walkthroughs some seconds after it starts.
+  await expect(async () => {
+    await editor.page.getByText('Take the tour').click();
+    await expect(editor.page.getByText('Set up your project', { exact: true })).toBeVisible({
+      timeout: 2000,
+    });
+  }).toPass({ timeout: 30_000 });
   await editor.page
     .locator('.gettingStartedContainer')
     .getByRole('button', { name: 'Set Up Project' })
@@ -32,7 +38,7 @@ test('the walkthrough sets a project up, Select Model names its judge, and a key
   await expect(editor.lens('Judge now')).toBeVisible();
   await expect(editor.treeRow('calibration.json')).toContainText('all reviewed');
 
-  await editor.lens('Judge now').click();
+  await editor.clickLens('Judge now');
   await editor.choose('No judge is configured', 'Select Model');
   await editor.pick('Another model');
   const key = 'sk-not-a-real-key-0123456789';
@@ -43,12 +49,12 @@ test('the walkthrough sets a project up, Select Model names its judge, and a key
   expect(read(project.root, '.env')).toBe('JUDGE_MODEL=house-judge\n');
   expect(read(project.root, '.gitignore')).toBe('.env\n');
 
-  await editor.lens('Judge now').click();
+  await editor.clickLens('Judge now');
   await editor.choose('JUDGE_API_KEY', 'Set API Key');
   await editor.pick('Gateway');
   await editor.answer('secret storage', key);
   await expect(editor.notice('JUDGE_API_KEY is stored')).toBeVisible();
-  await editor.lens('Judge now').click();
+  await editor.clickLens('Judge now');
   await expect.poll(() => authorizations.at(-1)).toBe(`Bearer ${key}`);
   const files = readdirSync(project.root, { recursive: true, withFileTypes: true }).filter((entry) =>
     entry.isFile(),
@@ -71,7 +77,7 @@ test("one of the editor's language models judges, with no provider's SDK loaded 
   );
   await editor.open(project.root);
   await editor.openFile('a.test.ts');
-  await editor.lens('Judge now').click();
+  await editor.clickLens('Judge now');
   await expect(editor.lens('✓ 100')).toBeVisible();
   await expect(await editor.hover("test('a'", 'toPassRubric')).toContainText(
     'The house model read the response.',

@@ -28,7 +28,7 @@ test('two apps with one test title keep their own judge and cache, as one root a
       await expect(editor.lens(verdict)).toBeVisible();
       await expect(editor.statusBar).toContainText(`judge-${app}`);
       const calls = judge.requests.length;
-      await editor.lens(/^Re-judge$/).click();
+      await editor.clickLens(/^Re-judge$/);
       await expect(editor.notice(`Re-judged: ${verdict}`)).toBeVisible();
       expect(judge.requests.slice(calls).map(({ model }) => model)).toEqual([`judge-${app}`]);
       const cache = join(project.root, 'apps', app, '.judge/cache');

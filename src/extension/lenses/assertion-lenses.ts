@@ -16,8 +16,13 @@ export const scriptFiles = ['typescript', 'typescriptreact', 'javascript', 'java
 
 /** Puts each assertion's verdict and actions above it. */
 export function registerAssertionLenses({ context, verdicts }: Services): void {
+  const changed = new vscode.EventEmitter<void>();
+  // The first lenses wait for the first results, so those need no second drawing.
+  void verdicts.ready.then(() =>
+    verdicts.onDidChange(() => changed.fire(), undefined, context.subscriptions),
+  );
   const provider: vscode.CodeLensProvider = {
-    onDidChangeCodeLenses: verdicts.onDidChange,
+    onDidChangeCodeLenses: changed.event,
     async provideCodeLenses(document) {
       const pause = timeSlices();
       const lenses: vscode.CodeLens[] = [];
@@ -32,7 +37,7 @@ export function registerAssertionLenses({ context, verdicts }: Services): void {
       return lenses;
     },
   };
-  context.subscriptions.push(vscode.languages.registerCodeLensProvider(scriptFiles, provider));
+  context.subscriptions.push(changed, vscode.languages.registerCodeLensProvider(scriptFiles, provider));
 }
 
 function commandsOf({ call, entries }: Spot, uri: vscode.Uri, position: vscode.Position): vscode.Command[] {

@@ -32,6 +32,8 @@ export class LiveVerdicts implements vscode.Disposable {
   readonly tracker = new SourceTracker((key) => this.documents.get(key)?.getText());
   /** Fires after results changed, or the source under them. */
   readonly onDidChange = this.changed.event;
+  /** Resolves once the results on disk have first been placed. */
+  readonly ready: Promise<void>;
   private readonly update = oneAtATime(() => this.place());
 
   constructor(
@@ -47,6 +49,7 @@ export class LiveVerdicts implements vscode.Disposable {
       if (document.uri.scheme === 'file') this.documents.set(pathKey(document.fileName), document);
     };
     vscode.workspace.textDocuments.forEach(onOpen);
+    this.ready = results.ready.then(this.update);
     const scripts = vscode.workspace.createFileSystemWatcher('**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs}');
     this.subscriptions = [
       this.changed,
@@ -74,6 +77,8 @@ export class LiveVerdicts implements vscode.Disposable {
 
   /** The assertions of a document, and the calls of wrappers that led to one. */
   async spotsIn(document: vscode.TextDocument): Promise<Spot[]> {
+    // Until then, an assertion that has a verdict would look as if it had never run.
+    await this.ready;
     const key = pathKey(document.fileName);
     const known = this.byFile.get(key) ?? [];
     if (!this.byFile.has(key) && !mayHoldAssertions(document.getText())) return [];
