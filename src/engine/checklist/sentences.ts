@@ -2,24 +2,40 @@
 const abbreviation = /(?:^|[\s(])(?:mr|mrs|ms|dr|prof|st|vs|e\.g|i\.e|approx|incl|fig|z\.b|\p{L})\.\s*$/iu;
 const listMarker = /^\s*\d+[.)]\s*$/;
 
+/** The segmenter copies its whole input for each segment, so it is given this much at a time. */
+const windowLength = 1000;
+
 let segmenter: Intl.Segmenter | undefined;
 
 /** Cuts text of any script into sentences. Every character but the spaces between them lands in one. */
 export function sentencesOf(text: string): string[] {
-  // The segmenter copies its whole input for each segment, so it is given a line at a time.
   return text.split(/[\r\n]+/).flatMap(sentencesOfLine);
 }
 
 function sentencesOfLine(line: string): string[] {
   const sentences: string[] = [];
   let pending = '';
-  for (const { segment } of (segmenter ??= new Intl.Segmenter('en', { granularity: 'sentence' })).segment(
-    line,
-  )) {
+  for (const segment of segmentsOf(line)) {
+    const isListMarker = pending === '' && listMarker.test(segment);
     pending += segment;
-    if (abbreviation.test(segment) || listMarker.test(pending)) continue;
+    if (isListMarker || abbreviation.test(segment.slice(-20))) continue;
     sentences.push(pending);
     pending = '';
   }
   return [...sentences, pending].map((sentence) => sentence.trim()).filter((sentence) => sentence !== '');
+}
+
+function* segmentsOf(line: string): Generator<string> {
+  segmenter ??= new Intl.Segmenter('en', { granularity: 'sentence' });
+  for (let start = 0, length = windowLength; start < line.length;) {
+    const segments = Array.from(
+      segmenter.segment(line.slice(start, start + length)),
+      ({ segment }) => segment,
+    );
+    // The window's end may have cut its last sentence, so the next window starts with that one.
+    if (start + length < line.length) segments.pop();
+    length = segments.length > 0 ? windowLength : length * 2;
+    start += segments.join('').length;
+    yield* segments;
+  }
 }
