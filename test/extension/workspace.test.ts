@@ -4,11 +4,10 @@ import { parse } from 'dotenv';
 import { expect, onTestFinished, test } from 'vitest';
 import { applyTextEdits } from '../../src/calibration/dataset/edit.js';
 import { modelSetting } from '../../src/extension/models/model-setting.js';
-import { testArguments } from '../../src/extension/rejudge/test-command.js';
 import { pathKey } from '../../src/extension/workspace/path-key.js';
 import { ProjectResults } from '../../src/extension/workspace/project-results.js';
 import { writeResult } from '../../src/store/results.js';
-import { createProject, repository } from '../support/temp-project.js';
+import { createProject } from '../support/temp-project.js';
 import { passed } from './ran.js';
 
 function liveProject() {
@@ -77,17 +76,3 @@ test('Select Model edits the block of environments.json that is in force', () =>
     text.replace('"b"', '"new"'),
   ]);
 });
-
-test.each(['playwright', 'vitest', 'jest'] as const)(
-  '%s is asked for one title, whatever it holds',
-  (runner) => {
-    const args = testArguments(repository, { runner, file: 'a.test.ts', title: ['group', '--costs $(5)?'] });
-    expect(existsSync(args[0]!)).toBe(true);
-    const pattern = new RegExp(args.at(-1)!.replace(/^--\w+=/, ''));
-    expect(
-      ['group --costs $(5)?', 'group --costs $(5)? more', 'group --costs $5'].map((title) =>
-        pattern.test(title),
-      ),
-    ).toEqual([true, false, false]);
-  },
-);

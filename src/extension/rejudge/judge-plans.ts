@@ -34,6 +34,9 @@ export async function judgePlans(
     for (const root of new Set(plans.map((plan) => plan.root))) {
       const project = await services.openProject(root);
       const jobs = plans.filter((plan) => plan.root === root) as (Plan & Job)[];
+      if ((jobs[0]?.input.model ?? project.settings('JUDGE_MODEL')?.value)?.startsWith('embedded/')) {
+        progress.report({ message: 'with an embedded model, which is downloaded on its first use' });
+      }
       await judgeMany(
         jobs,
         { ...judging.optionsFor(project), project, signal },
