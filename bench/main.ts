@@ -1,9 +1,11 @@
-import { resolve } from 'node:path';
+import { execFileSync } from 'node:child_process';
+import { join, resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { compileWorkers, installProduct } from './harness/install.js';
+import { benchFolder, repository } from './harness/folders.js';
+import { compileWorkers, installProduct, packageExtension } from './harness/install.js';
 import { isRerun, rerunIsolated, startLoopback } from './harness/isolation.js';
 import { stopChildrenOnExit } from './harness/processes.js';
-import { progress, publish, type Report } from './harness/report.js';
+import { currentLoad, describeHardware, progress, publish, type Report } from './harness/report.js';
 import { allSets } from './model/sets.js';
 import { prefixSuite } from './model/prefix-suite.js';
 import { modelSuite, modelTools } from './model/suite.js';
@@ -83,5 +85,19 @@ onOllama(suite('model', 'Verdicts and speed beside the peers, on a real model', 
   .option('--probe-rubrics <n>', 'how many rubrics are probed', count, 6)
   .option('--slots <n>', 'how many requests the server works on at once', count, 4)
   .option('--deadline <seconds>', 'for one request', count, 240);
+
+// No peer runs here, so it needs no namespace.
+program
+  .command('editor')
+  .description('The report in real VS Code, with 100 results and with 10,000')
+  .action(() => {
+    packageExtension();
+    const loadBefore = currentLoad();
+    execFileSync(process.execPath, [...process.execArgv, join(benchFolder, 'editor.ts')], {
+      cwd: repository,
+      stdio: 'inherit',
+    });
+    console.log(describeHardware(loadBefore));
+  });
 
 await program.parseAsync();

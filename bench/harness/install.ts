@@ -23,6 +23,11 @@ export function installProduct(): void {
   writeJson(commitFile, output('git', ['describe', '--always', '--dirty'], repository).trim());
 }
 
+/** Builds the extension's VSIX. */
+export function packageExtension(): void {
+  npm(repository, 'run', 'package');
+}
+
 /** The commit from which the installed product was built. */
 export function installedCommit(): string {
   return JSON.parse(readFileSync(commitFile, 'utf8')) as string;

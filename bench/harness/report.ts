@@ -30,15 +30,21 @@ export function progress(message: string): void {
   console.error(message);
 }
 
+/** The machine, and how busy it was when a suite began and is now. */
+export function describeHardware(loadBefore: number): string {
+  return (
+    `Hardware: ${cpus().length} cores of ${cpus()[0]?.model}, ${fixed(totalmem() / 2 ** 30, 0)} GiB, ${type()} ${machine()}, ` +
+    `Node ${process.versions.node}. Load average ${fixed(loadBefore, 1)} before and ${fixed(currentLoad(), 1)} after.`
+  );
+}
+
 /** Runs a suite, prints its tables under the hardware, and saves its figures. */
 export async function publish(suite: string, run: () => Promise<Report>): Promise<void> {
   const loadBefore = currentLoad();
   const { markdown, raw } = await run();
-  const hardware =
-    `${cpus().length} cores of ${cpus()[0]?.model}, ${fixed(totalmem() / 2 ** 30, 0)} GiB, ${type()} ${machine()}, ` +
-    `Node ${process.versions.node}. Load average ${fixed(loadBefore, 1)} before and ${fixed(currentLoad(), 1)} after.`;
+  const hardware = describeHardware(loadBefore);
   const file = join(resultsFolder, `${suite}.json`);
   writeJson(file, { hardware, commit: installedCommit(), at: new Date().toISOString(), raw });
-  console.log([`Hardware: ${hardware}`, ...markdown].join('\n\n'));
+  console.log([hardware, ...markdown].join('\n\n'));
   progress(`The raw figures are in ${relative(repository, file)}.`);
 }
