@@ -18,7 +18,8 @@ function judgeLens(cwd: string, ...args: string[]): void {
   const cli = resolve('dist/esm/cli.js');
   // Exit code 1 is a failed gate, which is a result like any other.
   const { status } = spawnSync(process.execPath, [cli, ...args], { cwd, stdio: 'inherit' });
-  if (status !== 0 && status !== 1) throw new Error(`judge-lens ${args.join(' ')} failed. See its output above.`);
+  if (status !== 0 && status !== 1)
+    throw new Error(`judge-lens ${args.join(' ')} failed. See its output above.`);
 }
 
 async function photograph(editor: Editor): Promise<void> {
@@ -50,7 +51,7 @@ async function photograph(editor: Editor): Promise<void> {
 }
 
 process.env.JUDGE_MODEL = model;
-judgeExample(example);
+await judgeExample(example, console.log);
 judgeLens(example, 'calibrate', '--min-accuracy', '0.7', '--max-false-pass', '0');
 delete process.env.JUDGE_MODEL;
 
@@ -65,7 +66,9 @@ mkdirSync(images, { recursive: true });
 const server = await startCodeServer();
 const browser = await chromium.launch({ executablePath: onPath('chromium', 'chromium-browser') });
 try {
-  const editor = new Editor(await browser.newPage({ viewport: { width: 1280, height: 800 }, deviceScaleFactor: 1.5 }));
+  const editor = new Editor(
+    await browser.newPage({ viewport: { width: 1280, height: 800 }, deviceScaleFactor: 1.5 }),
+  );
   await editor.open(copy, server.url);
   await photograph(editor);
 } finally {

@@ -25,10 +25,14 @@ import type { ShownRun } from './run-gate.js';
 export function CaseReview({ runKey, report, judge, focus, setFocus }: ShownRun): ReactNode {
   // A case that a flip or a re-judge moves out of the cell stays in the queue, so that it can be seen and put back.
   const [touched, setTouched] = useKeptState<Record<string, Label>>('touched', {});
-  const slotOf = (result: CaseResult): string => `${report.at} ${focus.judge} ${focus.cell} ${caseId(result)}`;
+  const slotOf = (result: CaseResult): string =>
+    `${report.at} ${focus.judge} ${focus.cell} ${caseId(result)}`;
   const { title, one, holds } = cells[focus.cell];
   const queue = judge.results.filter((result) => holds(result) || slotOf(result) in touched);
-  const at = Math.max(0, queue.findIndex((result) => caseId(result) === focus.case));
+  const at = Math.max(
+    0,
+    queue.findIndex((result) => caseId(result) === focus.case),
+  );
   const result = queue[at];
   const turnTo = (index: number): void => {
     const next = queue[index];
@@ -39,8 +43,11 @@ export function CaseReview({ runKey, report, judge, focus, setFocus }: ShownRun)
     return (
       <EmptyState icon="search" title={`No ${title.toLowerCase()}`}>
         <p>
-          {shortModel(judge.judge)} judged {count(judge.judged, 'case')}, of which {judge.falsePass + judge.trueFail} are labelled fail.{' '}
-          {focus.cell === 'falsePass' && judge.moreFailsNeeded > 0 && `Label ${count(judge.moreFailsNeeded, 'more bad response')} to bound its false-pass rate under 5%.`}
+          {shortModel(judge.judge)} judged {count(judge.judged, 'case')}, of which{' '}
+          {judge.falsePass + judge.trueFail} are labelled fail.{' '}
+          {focus.cell === 'falsePass' &&
+            judge.moreFailsNeeded > 0 &&
+            `Label ${count(judge.moreFailsNeeded, 'more bad response')} to bound its false-pass rate under 5%.`}
         </p>
       </EmptyState>
     );
@@ -52,7 +59,13 @@ export function CaseReview({ runKey, report, judge, focus, setFocus }: ShownRun)
         <LiveFigures judge={judge} />
       </div>
       <ReviewedCase
-        target={{ run: runKey, judge: focus.judge, dataset: result.dataset, index: result.index, material: result.key }}
+        target={{
+          run: runKey,
+          judge: focus.judge,
+          dataset: result.dataset,
+          index: result.index,
+          material: result.key,
+        }}
         result={result}
         file={report.datasets[result.dataset] ?? ''}
         firstLabel={touched[slotOf(result)]}
@@ -66,10 +79,18 @@ export function CaseReview({ runKey, report, judge, focus, setFocus }: ShownRun)
 function LiveFigures({ judge }: { judge: JudgeReport }): ReactNode {
   return (
     <p className="bar-end figures" role="status">
-      <span className="muted" title={judge.judge}>{shortModel(judge.judge)}</span>
-      <span>Accuracy <strong>{percent(judge.accuracy)}</strong></span>
-      <span>Kappa <strong>{kappaText(judge.kappa)}</strong></span>
-      <span>False passes <strong>{judge.falsePass}</strong></span>
+      <span className="muted" title={judge.judge}>
+        {shortModel(judge.judge)}
+      </span>
+      <span>
+        Accuracy <strong>{percent(judge.accuracy)}</strong>
+      </span>
+      <span>
+        Kappa <strong>{kappaText(judge.kappa)}</strong>
+      </span>
+      <span>
+        False passes <strong>{judge.falsePass}</strong>
+      </span>
     </p>
   );
 }
@@ -121,48 +142,74 @@ function ReviewedCase({ target, result, file, firstLabel, onTouch, onDone }: Rev
           <div>
             <h2>{result.name}</h2>
             <p className="crumbs muted">
-              <span>{readOnly ? place : <LinkButton label={place} onClick={() => post({ type: 'goToCase', target })} />}</span>
+              <span>
+                {readOnly ? (
+                  place
+                ) : (
+                  <LinkButton label={place} onClick={() => post({ type: 'goToCase', target })} />
+                )}
+              </span>
               {labelled && labelled.tags.length > 0 && <span>{labelled.tags.join(', ')}</span>}
             </p>
           </div>
         </header>
         <div className="summary">
           <span className="with-icon">
-            Label <strong><OutcomeWord outcome={expected} /></strong>
+            Label{' '}
+            <strong>
+              <OutcomeWord outcome={expected} />
+            </strong>
             {firstLabel && <span className="tag">{firstLabel === expected ? 'kept' : 'flipped'}</span>}
           </span>
           <span className="with-icon">
-            Judge <strong><OutcomeWord outcome={actual} /></strong>
+            Judge{' '}
+            <strong>
+              <OutcomeWord outcome={actual} />
+            </strong>
             {verdict && <span className="muted">score {verdict.score}</span>}
           </span>
         </div>
-        {error && <Notice tone="error"><p className="words">{error.message}</p></Notice>}
+        {error && (
+          <Notice tone="error">
+            <p className="words">{error.message}</p>
+          </Notice>
+        )}
         <Note key={key} state={note} text={labelled?.note} onSave={(note) => change({ note })} />
-        {labelled && <Judged
-          input={labelled.input}
-          images={images}
-          answer={verdict}
-          extra={(item) =>
-            letThrough.includes(item) && (
-              <p className="with-icon let-through">
-                <Icon name="warning" tone="fail" />
-                {labelled.requirements?.[item] === false ? 'Let through: this is labelled unmet' : letThrough.length > 1 ? 'May have let it through' : 'Most likely let it through'}
-              </p>
-            )
-          }
-        />}
+        {labelled && (
+          <Judged
+            input={labelled.input}
+            images={images}
+            answer={verdict}
+            extra={(item) =>
+              letThrough.includes(item) && (
+                <p className="with-icon let-through">
+                  <Icon name="warning" tone="fail" />
+                  {labelled.requirements?.[item] === false
+                    ? 'Let through: this is labelled unmet'
+                    : letThrough.length > 1
+                      ? 'May have let it through'
+                      : 'Most likely let it through'}
+                </p>
+              )
+            }
+          />
+        )}
         {verdict && verdict.votes.length > 1 && <VoteGrid verdict={verdict} />}
       </ScrollPane>
       {trusted && (
         <div className="bar foot actions">
           <Button primary shortcut="K" onClick={decide(expected)}>
-            {disagrees ? 'Judge Is Wrong: Keep' : 'Keep'} Label
+            {disagrees ? 'Judge Is Wrong: Keep' : 'Keep Label'}
           </Button>
-          <Button shortcut="F" onClick={decide(other)}>
-            My Label Was Wrong: Flip to {other === 'pass' ? 'Pass' : 'Fail'}
+          <Button shortcut="F" title={`Label it ${other}`} onClick={decide(other)}>
+            Label Was Wrong: Flip
           </Button>
-          <Button shortcut="N" onClick={note.open}>Note</Button>
-          <Button shortcut="R" disabled={judging} onClick={rejudge}>{judging ? 'Judging…' : 'Re-judge'}</Button>
+          <Button shortcut="N" onClick={note.open}>
+            Note
+          </Button>
+          <Button shortcut="R" disabled={judging} onClick={rejudge}>
+            {judging ? 'Judging…' : 'Re-judge'}
+          </Button>
         </div>
       )}
     </>

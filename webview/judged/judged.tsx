@@ -14,14 +14,12 @@ interface JudgedProps {
   /** Absent when there is no answer to show, in which case the rubric is. */
   answer: { criteria: readonly Criterion[]; votes?: readonly Vote[] } | undefined;
   extra?: (item: number) => ReactNode;
-  /** Goes under the checklist. */
-  children?: ReactNode;
 }
 
 const noCriteria: Criterion[] = [];
 
 /** The checklist beside the material that it rests on. Pointing at an item picks out its quotes. */
-export function Judged({ input, images, answer, extra, children }: JudgedProps): ReactNode {
+export function Judged({ input, images, answer, extra }: JudgedProps): ReactNode {
   const [active, setActive] = useState<number>();
   const counted = answer?.criteria.filter(({ noClaim }) => !noClaim) ?? [];
   // In a jury, the checklist shown is one voter's, and only that voter's cut applies to it.
@@ -30,26 +28,30 @@ export function Judged({ input, images, answer, extra, children }: JudgedProps):
   );
   return (
     <>
-    <div className="columns">
-      <div>
-        {answer ? (
-          <Section
-            title="Checklist"
-            aside={counted.length > 0 ? `${counted.filter(({ met }) => met).length} of ${counted.length} met` : 'The response makes no factual claims'}
-          >
-            <Checklist criteria={answer.criteria} cut={voter?.cut} onActive={setActive} extra={extra} />
-          </Section>
-        ) : (
-          <Rubric input={input} extra={extra} />
-        )}
-        {children}
+      <div className="columns">
+        <div>
+          {answer ? (
+            <Section
+              title="Checklist"
+              aside={
+                counted.length > 0
+                  ? `${counted.filter(({ met }) => met).length} of ${counted.length} met`
+                  : 'The response makes no factual claims'
+              }
+            >
+              <Checklist criteria={answer.criteria} cut={voter?.cut} onActive={setActive} extra={extra} />
+            </Section>
+          ) : (
+            <Rubric input={input} extra={extra} />
+          )}
+          {children}
+        </div>
+        <div>
+          <Material input={input} criteria={answer?.criteria ?? noCriteria} active={active} />
+        </div>
       </div>
-      <div>
-        <Material input={input} criteria={answer?.criteria ?? noCriteria} active={active} />
-      </div>
-    </div>
-{images && <ImagePair input={input} images={images} />}
-</>
+      {images && <ImagePair input={input} images={images} />}
+    </>
   );
 }
 
@@ -67,7 +69,9 @@ function Rubric({ input, extra }: Pick<JudgedProps, 'input' | 'extra'>): ReactNo
           <li key={item}>
             <span className="number">{item + 1}</span>
             <div className="item">
-              <p className="words requirement" dir="auto">{text}</p>
+              <p className="words requirement" dir="auto">
+                {text}
+              </p>
               {item < written.length && extra?.(item)}
             </div>
           </li>

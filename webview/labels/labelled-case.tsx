@@ -28,14 +28,18 @@ export function LabelledCase({ labelled, blind, last, onLabel }: LabelledCasePro
   const note = useNote();
   const images = useImages(labelled);
   const hidden = blind && !reviewed;
-  const change = (change: LabelChange): void => post({ type: 'changeCase', target: { index, material: key }, change });
+  const change = (change: LabelChange): void =>
+    post({ type: 'changeCase', target: { index, material: key }, change });
   const undo = (): void => post({ type: 'undo' });
   // Prose is split by the judge, so only a list has items of its own to label.
   const items = Array.isArray(input.rubric) ? input.rubric : [];
   const setItem = (item: number, met: boolean | null): void => change({ requirement: { item, met } });
-  const cycle = (item: number) => () => setItem(item, requirements[item] === false ? null : requirements[item] !== true);
+  const cycle = (item: number) => () =>
+    setItem(item, requirements[item] === false ? null : requirements[item] !== true);
   const itemKeys = Object.fromEntries(items.slice(0, 9).map((_, item) => [item + 1, cycle(item)]));
-  useKeys(trusted ? { p: () => onLabel('pass'), f: () => onLabel('fail'), n: note.open, u: undo, ...itemKeys } : {});
+  useKeys(
+    trusted ? { p: () => onLabel('pass'), f: () => onLabel('fail'), n: note.open, u: undo, ...itemKeys } : {},
+  );
 
   const itemLabel = (item: number): ReactNode =>
     item < items.length && (
@@ -51,7 +55,11 @@ export function LabelledCase({ labelled, blind, last, onLabel }: LabelledCasePro
             {met ? 'Met' : 'Not met'}
           </Toggle>
         ))}
-        {item < 9 && <kbd className="muted" aria-hidden>{item + 1}</kbd>}
+        {item < 9 && (
+          <kbd className="muted" aria-hidden>
+            {item + 1}
+          </kbd>
+        )}
       </div>
     );
 
@@ -62,44 +70,67 @@ export function LabelledCase({ labelled, blind, last, onLabel }: LabelledCasePro
           <div>
             <h2>{name}</h2>
             <p className="crumbs muted">
-              {[labelled.source, !hidden && labelled.tags.join(', ')].map((text, at) => text && <span key={at}>{text}</span>)}
+              {[labelled.source, !hidden && labelled.tags.join(', ')].map(
+                (text, at) => text && <span key={at}>{text}</span>,
+              )}
             </p>
           </div>
         </header>
         <Standing labelled={labelled} hidden={hidden} />
         {reviewed && expected === 'pass' && input.minScore === undefined && requirements.includes(false) && (
-          <Notice tone="error">This case is labelled pass, but one of its requirements is labelled not met.</Notice>
+          <Notice tone="error">
+            This case is labelled pass, but one of its requirements is labelled not met.
+          </Notice>
         )}
         {/* A probe's note says what the judge did. */}
-        <Note key={`${index} ${key}`} state={note} text={hidden && labelled.tags.includes('probe') ? undefined : labelled.note} onSave={(note) => change({ note })} />
-        <Judged input={input} images={images} answer={undefined} extra={itemLabel}>
-          {!hidden && judgeReasoning && (
-            <Section title="The judge's reasons">
-              <p className="words muted">{judgeReasoning}</p>
-            </Section>
-          )}
-        </Judged>
+        <Note
+          key={`${index} ${key}`}
+          state={note}
+          text={hidden && labelled.tags.includes('probe') ? undefined : labelled.note}
+          onSave={(note) => change({ note })}
+        />
+        <Judged input={input} images={images} answer={undefined} extra={itemLabel} />
+        {!hidden && judgeReasoning && (
+          <Section title="The judge's reasons">
+            <p className="words muted">{judgeReasoning}</p>
+          </Section>
+        )}
       </ScrollPane>
       <div className="bar foot actions">
         {trusted ? (
           <>
-            <Button primary icon="pass" shortcut="P" onClick={() => onLabel('pass')}>Pass</Button>
-            <Button primary icon="error" shortcut="F" onClick={() => onLabel('fail')}>Fail</Button>
-            <Button shortcut="N" onClick={note.open}>Note</Button>
-            <Button shortcut="U" onClick={undo}>Undo</Button>
+            <Button primary icon="pass" shortcut="P" onClick={() => onLabel('pass')}>
+              Pass
+            </Button>
+            <Button primary icon="error" shortcut="F" onClick={() => onLabel('fail')}>
+              Fail
+            </Button>
+            <Button shortcut="N" onClick={note.open}>
+              Note
+            </Button>
+            <Button shortcut="U" onClick={undo}>
+              Undo
+            </Button>
           </>
         ) : (
           <p className="muted">Trust this workspace to label.</p>
         )}
         <p className="last muted" role="status">
-          {last?.reviewed && `Labelled ${last.expected}${last.judgeSaid ? (last.judgeSaid === last.expected ? ', as the judge did' : `; the judge said ${last.judgeSaid}`) : ''}: ${last.name}`}
+          {last?.reviewed &&
+            `Labelled ${last.expected}${last.judgeSaid ? (last.judgeSaid === last.expected ? ', as the judge did' : `; the judge said ${last.judgeSaid}`) : ''}: ${last.name}`}
         </p>
       </div>
     </>
   );
 }
 
-function Standing({ labelled: { expected, reviewed, judgeSaid, certainty }, hidden }: { labelled: DatasetCase; hidden: boolean }): ReactNode {
+function Standing({
+  labelled: { expected, reviewed, judgeSaid, certainty },
+  hidden,
+}: {
+  labelled: DatasetCase;
+  hidden: boolean;
+}): ReactNode {
   if (hidden) {
     return (
       <div className="summary">
@@ -113,12 +144,18 @@ function Standing({ labelled: { expected, reviewed, judgeSaid, certainty }, hidd
   return (
     <div className="summary">
       <span className="with-icon">
-        Label <strong><OutcomeWord outcome={expected} /></strong>
+        Label{' '}
+        <strong>
+          <OutcomeWord outcome={expected} />
+        </strong>
         <span className="tag">{reviewed ? 'reviewed' : 'unreviewed'}</span>
       </span>
       {judgeSaid && (
         <span className="with-icon">
-          Judge said <strong><OutcomeWord outcome={judgeSaid} /></strong>
+          Judge said{' '}
+          <strong>
+            <OutcomeWord outcome={judgeSaid} />
+          </strong>
         </span>
       )}
       {certainty !== undefined && (

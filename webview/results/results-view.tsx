@@ -72,7 +72,7 @@ export function ResultsView({ results: { rows, complete }, state, setState }: Re
             id="search"
             icon="search"
             label="Search results"
-            placeholder="Search tests, rubrics and responses"
+            placeholder="Search (press /)"
             value={state.search}
             onInput={(search) => setState({ ...state, search })}
           />
