@@ -44,7 +44,6 @@ export function Judged({ input, images, answer, extra }: JudgedProps): ReactNode
           ) : (
             <Rubric input={input} extra={extra} />
           )}
-          {children}
         </div>
         <div>
           <Material input={input} criteria={answer?.criteria ?? noCriteria} active={active} />
