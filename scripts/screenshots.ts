@@ -11,6 +11,7 @@ import { judgeExample } from './start/judge-example.js';
 
 const example = resolve('examples/support-bot');
 const images = 'docs/images';
+const width = 1280;
 const model = 'embedded/HuggingFaceTB/SmolLM2-1.7B-Instruct';
 const harvested = 'tests/ai-judge/harvested.json';
 
@@ -24,7 +25,8 @@ function judgeLens(cwd: string, ...args: string[]): void {
 
 async function photograph(editor: Editor): Promise<void> {
   const { page, webview } = editor;
-  const shoot = async (name: string): Promise<void> => {
+  const shoot = async (name: string, height: number): Promise<void> => {
+    await page.setViewportSize({ width, height });
     await page.mouse.move(0, 0);
     await page.waitForTimeout(1000);
     await page.screenshot({ path: `${images}/${name}.png`, caret: 'hide' });
@@ -33,21 +35,22 @@ async function photograph(editor: Editor): Promise<void> {
   await editor.openFile('tests/support-bot.spec.ts');
   await editor.command('View: Show Judge Lens');
   await editor.lens('Re-judge').first().waitFor();
-  await shoot('lens');
+  await editor.treeRow('explains the refund').locator('.monaco-tl-twistie').click();
+  await shoot('lens', 740);
 
   await editor.command('View: Toggle Primary Side Bar Visibility');
   await editor.command('Judge: Open Report');
   await webview.getByRole('option', { name: 'wrong on purpose' }).click();
-  await shoot('report');
+  await shoot('report', 680);
 
   await webview.getByRole('tab', { name: 'Calibration' }).click();
   await webview.getByRole('table', { name: 'Judges' }).waitFor();
-  await shoot('calibration');
+  await shoot('calibration', 930);
 
   await editor.command('Judge: Review Labels');
   await editor.pick('harvested.json');
   await webview.getByText('Case 1 of').waitFor();
-  await shoot('label-review');
+  await shoot('label-review', 600);
 }
 
 process.env.JUDGE_MODEL = model;
@@ -67,7 +70,7 @@ const server = await startCodeServer();
 const browser = await chromium.launch({ executablePath: onPath('chromium', 'chromium-browser') });
 try {
   const editor = new Editor(
-    await browser.newPage({ viewport: { width: 1280, height: 800 }, deviceScaleFactor: 1.5 }),
+    await browser.newPage({ viewport: { width, height: 800 }, deviceScaleFactor: 1.5 }),
   );
   await editor.open(copy, server.url);
   await photograph(editor);
