@@ -68,7 +68,7 @@ test.skip('later', () => expect({ botResponse: String(Date.now()), rubric: 'A ti
 
   await editor.command('View: Toggle Problems');
   await expect(editor.problems).toHaveText([
-    /Unmet: On Sunday — It does not say so\..*Ln 7/,
+    /Unmet: On Sunday.*Ln 7/,
     /The judge could not answer: .*Ln 10/,
     /Unmet: Says noon/,
     /Unmet: Gives a price/,

@@ -1,7 +1,7 @@
 import { count, excerpt } from '../../records/wording.js';
 import { markdownText } from '../actions/inert-text.js';
 import { byUrgency, type Entry } from '../verdicts/entry.js';
-import { entryLine, markOf, responseOf, summaryOf, titleOf } from '../verdicts/wording.js';
+import { entryLine, markOf, responseOf, scoreText, summaryOf, titleOf } from '../verdicts/wording.js';
 
 const mostEntries = 3;
 const mostRequirements = 12;
@@ -24,7 +24,12 @@ export function hoverTextOf(entries: readonly Entry[]): string {
 function sectionOf(entry: Entry, isLoop: boolean): string {
   const { verdict, error } = entry.result;
   const response = responseOf(entry.result);
-  const notes = [...(isLoop ? [titleOf(entry.result)] : []), ...(verdict ? [verdict.judge] : [])];
+  const minScore = verdict?.input.minScore;
+  const notes = [
+    ...(minScore === undefined ? [] : [`threshold ${scoreText(minScore, entry.result)}`]),
+    ...(isLoop ? [titleOf(entry.result)] : []),
+    ...(verdict ? [verdict.judge] : []),
+  ];
   const heading = [
     `**${text(verdict || entry.stale ? entryLine(entry) : '⚠ Errored')}**`,
     ...notes.map((note) => text(note)),

@@ -77,12 +77,12 @@ export function responseOf(result: AssertionResult): string {
   return excerpt(response ?? (input?.image ? 'An image' : ''), 160);
 }
 
-/** What is wrong with a result, one line for each row of Problems. */
+/** What is wrong with a result, one line for each row of Problems. The evidence is left to the hover beside it. */
 export function problemsOf({ outcome, verdict, error, negated }: Judged): string[] {
   if (outcome === 'pass') return [];
   if (!verdict) return [`The judge could not answer: ${excerpt(error?.message ?? '', 600)}`];
   if (negated) return ['The judge passed this response, and .not expects it to fail.'];
   return counted(verdict.criteria)
     .filter(({ met }) => !met)
-    .map(({ criterion, why }) => `Unmet: ${excerpt(criterion, 300)} — ${excerpt(why, 300)}`);
+    .map(({ criterion }) => `Unmet: ${excerpt(criterion, 300)}`);
 }
