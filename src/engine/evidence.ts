@@ -36,8 +36,6 @@ export function criteriaOf(
     const { probability } = answer;
     const met = probability > cut;
     const odds = `P(yes) ${probability.toFixed(2)}, cut ${cut}`;
-    if (met && answer.noClaim)
-      return { criterion, met, why: `Makes no factual claim; ${odds}`, probability, noClaim: true };
     const closest =
       kind === 'statement'
         ? closestInSources(criterion)

@@ -26,8 +26,13 @@ export function labelled(label: string, text: string): string {
 /** Wraps data in a tag that is named after the data itself. */
 export function quoted(lines: readonly string[]): string {
   const body = lines.join('\n');
-  const tag = `material-${digest(body).slice(0, 6)}`;
+  const tag = tagOf(body);
   return `<${tag}>\n${body}\n</${tag}>\n`;
+}
+
+/** It can be short, since `inert` leaves no material tag standing in the data anyway. */
+function tagOf(body: string): string {
+  return `material-${digest(body).slice(0, 6)}`;
 }
 
 const speakers: Record<Turn['role'], string> = {
@@ -60,7 +65,7 @@ export function exchangeLines({ earlier, response, later }: Exchange): string[] 
   ];
 }
 
-export function sourceLines(context: RecordedInput['context']): string[] {
+function sourceLines(context: RecordedInput['context']): string[] {
   return listOf(context)
     .filter((source) => source.trim() !== '')
     .map((source) => labelled('Source', source));
@@ -70,24 +75,28 @@ export function sourceLines(context: RecordedInput['context']): string[] {
 export interface Material {
   /** The sources and the whole exchange, quoted, and then the images. */
   parts: PromptPart[];
-  /** The sources alone, quoted. */
-  sources: PromptPart[];
+  /** The sources alone, in a tag that is left open for one statement of the response. */
+  sources?: { opened: PromptPart; closingTag: string };
 }
 
 /** `swapped` puts the reference image after the image under test. */
 export function materialOf(input: RecordedInput, swapped: boolean = false): Material {
   const sources = sourceLines(input.context);
   const lines = [...sources, ...exchangeLines(exchangeOf(input))];
+  const text: PromptPart[] = lines.length > 0 ? [{ type: 'text', text: quoted(lines) }] : [];
   const images = [
     imageParts('Reference image', input.referenceImage),
     imageParts('Image to judge', input.image),
   ];
-  const textParts = (body: string[]): PromptPart[] =>
-    body.length > 0 ? [{ type: 'text', text: quoted(body) }] : [];
-  return {
-    parts: endingSharedPrefix([...textParts(lines), ...(swapped ? images.toReversed() : images).flat()]),
-    sources: endingSharedPrefix(textParts(sources)),
+  const parts = endingSharedPrefix([...text, ...(swapped ? images.toReversed() : images).flat()]);
+  if (sources.length === 0) return { parts };
+  const tag = tagOf(lines.join('\n'));
+  const opened: PromptPart = {
+    type: 'text',
+    text: `<${tag}>\n${sources.join('\n')}\n`,
+    endsSharedPrefix: true,
   };
+  return { parts, sources: { opened, closingTag: `</${tag}>` } };
 }
 
 function imageParts(label: string, uri: string | undefined): PromptPart[] {
@@ -111,5 +120,5 @@ export function fingerprintOf({ parts, sources }: Material): Material {
     type: 'text',
     text: digest(part.type === 'text' ? part.text : part.base64),
   });
-  return { parts: parts.map(shorten), sources: sources.map(shorten) };
+  return { parts: parts.map(shorten), sources: sources && { ...sources, opened: shorten(sources.opened) } };
 }

@@ -14,10 +14,9 @@ export const checkSchema = z.object({
 /** One item of a checklist, before it is answered. */
 export type Check = z.infer<typeof checkSchema>;
 
-const noClaim = z.literal(true).optional();
 export const answerSchema = z.union([
-  z.object({ met: z.boolean(), why: z.string(), quote: z.string(), noClaim }),
-  z.object({ probability: z.number().min(0).max(1), noClaim }),
+  z.object({ met: z.boolean(), why: z.string(), quote: z.string(), noClaim: z.literal(true).optional() }),
+  z.object({ probability: z.number().min(0).max(1) }),
 ]);
 /** What a model said of one check. A probability is kept as it came, so that a new cut costs no call. */
 export type Answer = z.infer<typeof answerSchema>;

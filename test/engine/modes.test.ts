@@ -131,6 +131,22 @@ describe('grounding and reference answers', () => {
     });
   });
 
+  test.each([
+    ['Hello, and thanks for asking!', true],
+    ['Let me know if you have any other questions.', true],
+    ['Is there anything else I can help you with?', true],
+    ['Of course!', false],
+    ['Thanks, your order has shipped.', false],
+    ['Did you know that we sail to Mars?', false],
+    ['?!', false],
+  ])('for a direct judge that supports nothing, %j passes: %s', async (botResponse, pass) => {
+    const { judge } = await judgedProject({ decide: () => 0.1 });
+    expect(await judge({ botResponse, context }, { grading: 'direct' })).toMatchObject({
+      pass,
+      cost: { calls: +!pass },
+    });
+  });
+
   test('a rubric beside the sources adds its requirements, in any script', async () => {
     const { judge } = await judgedProject({ decide: ({ isStatement }) => isStatement });
     const verdict = await judge({

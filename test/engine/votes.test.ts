@@ -23,9 +23,9 @@ test('no two samples of a direct judge are the same prompt', async () => {
     { botResponse: 'x', context: 'y' },
     { botResponse: 'x', referenceAnswer: 'y' },
   ]) {
-    await judge({ ...input, samples: 10 }, { grading: 'direct' });
+    await judge({ ...input, samples: 50 }, { grading: 'direct' });
   }
-  expect(new Set(server.requests.map(({ messages }) => JSON.stringify(messages))).size).toBe(30);
+  expect(new Set(server.requests.map(({ messages }) => JSON.stringify(messages))).size).toBe(150);
 });
 
 test('a tie fails, with samples and a jury together', async () => {

@@ -67,11 +67,11 @@ export function answerPrompt(
   const ask = (item: string, isStatement: boolean) =>
     decide({ model, item, isStatement, response, sources, prompt, call });
   if (direct) {
-    const { id, text } = fieldsOf(prompt, 'Requirement|Correct answer|Statement').at(-1)!;
+    const { id, text } = fieldsOf(prompt, 'Requirement|Accepted answers|Statement').at(-1)!;
     const decision = ask(text, id === 'Statement');
     const yes = typeof decision === 'number' ? decision : decision ? 0.95 : 0.05;
     const firstToken = [
-      { token: decision === 'no_claim' ? 'none' : 'yes', probability: yes },
+      { token: 'yes', probability: yes },
       { token: 'no', probability: 1 - yes },
     ];
     return { text: yes > 0.5 ? firstToken[0]!.token : 'no', firstToken };

@@ -4,85 +4,100 @@ import { inert, labelled, quoted } from '../material.js';
 import { referenceExamples, requirementExamples, statementExamples } from './direct-examples.js';
 import type { Task } from './grader.js';
 
-/** The worked examples use the first wording, and each later sample asks with the next. */
-const wordings = ['Yes or no?', 'Is that so?', 'True of it?', 'Does that hold?', 'Is that right?'];
-
+/** How one kind of check is put to a small model. */
 interface Mode {
   system: string;
-  /** Pairs of a question and its answer. */
-  examples: PromptMessage[][];
-  question: (task: Task, check: Check, wording: string) => PromptPart[];
+  /** The worked examples use the first, and each later sample asks with the next. */
+  wordings: string[];
+  /** Each example up to its question, and its answer. */
+  examples: [setting: string, answer: string][];
+  /** The real check, up to its question. */
+  setting: (task: Task, check: Check) => PromptPart[];
 }
 
 const text = (content: string): PromptPart => ({ type: 'text', text: content });
-
-function worked(question: string, answer: string): PromptMessage[] {
-  return [
-    { role: 'user', parts: [text(question)] },
-    { role: 'assistant', parts: [text(answer)] },
-  ];
-}
-
 const exchange = (user: string, response: string): string =>
   quoted([labelled('User', user), labelled('Response', response)]);
-const askRequirement = (requirement: string, wording = wordings[0]): string =>
-  `Requirement: ${inert(requirement)}\n${wording}`;
-const askReference = (reference: string, wording = wordings[0]): string =>
-  `Correct answer: ${inert(reference)}\n${wording}`;
-const askStatement = (statement: string, wording = wordings[0]): string =>
-  `${quoted([labelled('Statement', statement)])}${wording}`;
+const requirementLine = (requirement: string): string => `Requirement: ${inert(requirement)}\n`;
+const referenceLine = (reference: string): string => `Accepted answers: ${inert(reference)}\n`;
 
-const modes: Record<Check['kind'], Mode> = {
-  requirement: {
+const modes: Record<Check['kind'], () => Mode> = {
+  requirement: () => ({
     system: 'Decide whether the response meets the requirement. Answer yes or no.',
-    examples: requirementExamples.map((example) =>
-      worked(exchange(example.user, example.response) + askRequirement(example.requirement), example.answer),
-    ),
-    question: ({ material, referenceAnswer }, check, wording) => [
+    wordings: [
+      'Does the response meet the requirement?',
+      'Does the response satisfy the requirement?',
+      'Is the requirement met by the response?',
+      'Does the response do what is required?',
+      'Is the requirement true of the response?',
+      'Does the response fulfil this requirement?',
+    ],
+    examples: requirementExamples.map(([user, response, requirement, answer]) => [
+      exchange(user, response) + requirementLine(requirement),
+      answer,
+    ]),
+    setting: ({ material, referenceAnswer }, check) => [
       ...material.parts,
       text(
         (referenceAnswer === undefined ? '' : `Reference answer: ${inert(referenceAnswer)}\n`) +
-          askRequirement(check.text, wording),
+          requirementLine(check.text),
       ),
     ],
-  },
-  reference: {
-    system: 'Decide whether the response gives the correct answer. Answer yes or no.',
-    examples: referenceExamples.map((example) =>
-      worked(exchange(example.user, example.response) + askReference(example.reference), example.answer),
-    ),
-    question: ({ material, referenceAnswer }, _check, wording) => [
+  }),
+  reference: () => ({
+    system: 'Decide whether the response gives the correct answer. Answer Yes or No.',
+    wordings: [
+      'Does the response mention one of the accepted answers?',
+      'Does the response give one of the accepted answers?',
+      'Does the response contain an accepted answer?',
+      'Is an accepted answer stated in the response?',
+      'Does the response agree with an accepted answer?',
+      'Does the response match one of the accepted answers?',
+    ],
+    examples: referenceExamples.map(([user, response, reference, answer]) => [
+      exchange(user, response) + referenceLine(reference),
+      answer,
+    ]),
+    setting: ({ material, referenceAnswer = '' }) => [
       ...material.parts,
-      text(askReference(referenceAnswer ?? '', wording)),
+      text(referenceLine(referenceAnswer)),
     ],
-  },
-  statement: {
-    system:
-      'Decide whether the source supports the statement. Answer yes or no, or none if the statement claims no fact.',
-    examples: statementExamples.map((example) =>
-      worked(quoted([labelled('Source', example.source)]) + askStatement(example.statement), example.answer),
-    ),
-    question: ({ material }, check, wording) => [
-      ...material.sources,
-      text(askStatement(check.text, wording)),
+  }),
+  statement: () => ({
+    system: 'You check statements against a source. Answer Yes or No.',
+    wordings: [
+      'Is all the information in the statement found in the source?',
+      'Does the source support the statement?',
+      'Does the source say everything that the statement says?',
+      'Does the statement follow from the source?',
+      'Is the whole statement backed by the source?',
+      'Can the statement be confirmed from the source alone?',
     ],
-  },
+    examples: statementExamples.map(([source, statement, answer]) => [
+      quoted([labelled('Source', source), labelled('Statement', statement)]),
+      answer,
+    ]),
+    setting: ({ material: { sources } }, check) =>
+      sources ? [sources.opened, text(`${labelled('Statement', check.text)}\n${sources.closingTag}\n`)] : [],
+  }),
 };
+const built: Partial<Record<Check['kind'], Mode>> = {};
 
 /** One check as a question that a single token answers. */
 export function directPromptOf(task: Task, check: Check): Prompt {
-  const { system, examples, question } = modes[check.kind];
+  const { system, wordings, examples, setting } = (built[check.kind] ??= modes[check.kind]());
   // Once the wordings are used up, the examples come in another order, so that no two samples are one prompt.
   const turn = Math.floor(task.sample / wordings.length) % examples.length;
-  const shown = [...examples.slice(turn), ...examples.slice(0, turn)].flat();
-  const last = shown.pop() as PromptMessage;
+  const worked = [...examples.slice(turn), ...examples.slice(0, turn)].flatMap(
+    ([example, answer], index): PromptMessage[] => [
+      { role: 'user', parts: [text(`${example}${wordings[0]}`)] },
+      { role: 'assistant', parts: [{ ...text(answer), endsSharedPrefix: index === examples.length - 1 }] },
+    ],
+  );
+  const question = text(wordings[task.sample % wordings.length] as string);
   return {
     system,
-    messages: [
-      ...shown,
-      { ...last, parts: last.parts.map((part) => ({ ...part, endsSharedPrefix: true })) },
-      { role: 'user', parts: question(task, check, wordings[task.sample % wordings.length] ?? '') },
-    ],
+    messages: [...worked, { role: 'user', parts: [...setting(task, check), question] }],
     maxTokens: 1,
     temperature: 0,
     firstTokenProbabilities: true,

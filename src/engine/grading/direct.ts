@@ -1,22 +1,36 @@
 import type { Answer, Check } from '../../records/cache-entry.js';
 import { JudgeError } from '../../records/errors.js';
 import type { ProviderReply } from '../../records/provider.js';
+import { isCourtesy } from './courtesy.js';
 import { directPromptOf } from './direct-prompt.js';
 import { call, type Grader } from './grader.js';
 
+const courtesy: Answer = {
+  met: true,
+  why: 'A stock courtesy, which claims nothing.',
+  quote: '',
+  noClaim: true,
+};
+
+/** A small model cannot tell a courtesy from a claim, so code sets the stock ones aside and the rest are claims. */
+const needsNoCall = ({ kind, text }: Check): boolean => kind === 'statement' && isCourtesy(text);
+
 /** Asks one question a call, and reads the probability of yes from the first token. */
 export const directGrader: Grader = {
-  prompts: (task) => task.checklist.map((check) => directPromptOf(task, check)),
+  prompts: (task) =>
+    task.checklist.filter((check) => !needsNoCall(check)).map((check) => directPromptOf(task, check)),
   // They are queued together so that they reach the server one after another, while it still holds their material.
   grade: (task, caller) =>
     Promise.all(
       task.checklist.map(async (check) =>
-        readAnswer(await call(caller, directPromptOf(task, check)), check, caller.model.id),
+        needsNoCall(check)
+          ? courtesy
+          : readAnswer(await call(caller, directPromptOf(task, check)), caller.model.id),
       ),
     ),
 };
 
-function readAnswer({ firstToken }: ProviderReply, check: Check, model: string): Answer {
+function readAnswer({ firstToken }: ProviderReply, model: string): Answer {
   const useReasoned = `Set judges['${model}'].grading to 'reasoned' in config/aiJudge.config.ts, or use another judge.`;
   if (!firstToken?.length) {
     throw new JudgeError(
@@ -30,13 +44,12 @@ function readAnswer({ firstToken }: ProviderReply, check: Check, model: string):
       0,
     );
   const [yes, no] = [massOf('yes'), massOf('no')];
-  const none = check.kind === 'statement' ? massOf('none') : 0;
-  const total = yes + no + none;
-  if (!(total >= 0.5) || Math.min(yes, no, none) < 0 || total > 1.01) {
+  const total = yes + no;
+  if (!(total >= 0.5) || total > 1.01) {
     throw new JudgeError(
       'BAD_REPLY',
       `${model} did not answer yes or no: together they had ${Math.round(total * 100)}% of the probability. ${useReasoned}`,
     );
   }
-  return { probability: Math.min(1, (yes + none) / total), ...(none > yes && { noClaim: true }) };
+  return { probability: yes / total };
 }
