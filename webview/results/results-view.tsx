@@ -1,6 +1,5 @@
 import { type ReactNode, useEffect, useMemo } from 'react';
 import type { ResultRow } from '../../src/records/report.js';
-import { count } from '../../src/records/wording.js';
 import { Toggle } from '../controls/buttons.js';
 import { Icon, OutcomeIcon } from '../controls/icon.js';
 import { EmptyState, Spinner } from '../controls/layout.js';
@@ -103,7 +102,7 @@ export function ResultsView({ results: { rows, complete }, state, setState }: Re
         )}
         <p className="side-foot muted" role="status">
           {shown.length < rows.length && `${shown.length.toLocaleString('en')} of `}
-          {count(rows.length, 'result')}
+          {rows.length.toLocaleString('en')} {rows.length === 1 ? 'result' : 'results'}
           {complete ? ` · ${passed.toLocaleString('en')} passed` : ' so far…'}
         </p>
       </div>
