@@ -108,11 +108,12 @@ export class Editor {
 
   private pointAt(line: string, word: string) {
     return this.line(line).evaluate((element, word) => {
-      const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+      const showText = 4;
+      const texts = element.ownerDocument.createTreeWalker(element, showText);
       let offset = element.textContent!.indexOf(word) + 1;
       for (let text = texts.nextNode()!; ; text = texts.nextNode()!) {
         if (offset < text.textContent!.length) {
-          const range = document.createRange();
+          const range = element.ownerDocument.createRange();
           range.setStart(text, offset);
           const { x, y, height } = range.getBoundingClientRect();
           return { x, y: y + height / 2 };
