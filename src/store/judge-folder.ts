@@ -1,8 +1,8 @@
-import { randomInt } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type * as z from 'zod';
 import { JudgeError, messageOf } from '../records/errors.js';
+import { replaceOwnFile } from './replace-file.js';
 
 /** The flat folders under a project's root. */
 export const folders = {
@@ -59,28 +59,13 @@ export function writeStoredFile(root: string, file: string, content: string | Bu
   const ignoreFile = join(root, '.judge/.gitignore');
   try {
     if (!existsSync(folder)) mkdirSync(folder, { recursive: true });
-    if (!existsSync(ignoreFile)) replaceFile(ignoreFile, '# What was judged can be private.\n*\n');
-    replaceFile(path, content);
+    if (!existsSync(ignoreFile)) replaceOwnFile(ignoreFile, '# What was judged can be private.\n*\n');
+    replaceOwnFile(path, content);
     return true;
   } catch (error) {
     if (!warnedFolders.has(folder))
       process.emitWarning(`Judge Lens cannot write to ${folder}: ${messageOf(error)}`);
     warnedFolders.add(folder);
     return false;
-  }
-}
-
-/**
- * These files are ours and can be made again, so they need none of what write-file-atomic does for a user's
- * own: keeping links and owners, an fsync, and signal handlers. That cost more than the write itself.
- */
-function replaceFile(path: string, content: string | Buffer): void {
-  const temporary = `${path}.${randomInt(2 ** 32)}`;
-  try {
-    writeFileSync(temporary, content);
-    renameSync(temporary, path);
-  } catch (error) {
-    rmSync(temporary, { force: true });
-    throw error;
   }
 }

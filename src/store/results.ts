@@ -27,6 +27,8 @@ export function readResultFile(root: string, name: string): AssertionResult | un
 export function writeResult(root: string, draft: ResultDraft): AssertionResult {
   const id = digest(`${testOf(draft)}${draft.ordinal}`);
   const before = readResultFile(root, `${id}.json`);
+  // The test ran again while the editor was re-judging its last reply, and that verdict must not hide the new one.
+  if (draft.rejudgedAt !== undefined && before && before.at > draft.at) return before;
   const { verdict, error } = draft;
   const result: AssertionResult = {
     ...draft,
