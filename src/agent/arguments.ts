@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { assertNoneUndefined } from '../engine/input/check-input.js';
 import { JudgeError } from '../records/errors.js';
 import { describeIssues } from '../records/issues.js';
 import { contextSchema } from './context.js';
@@ -22,9 +23,13 @@ export function misuse(message: string): JudgeError {
   return new JudgeError('INVALID_INPUT', message);
 }
 
+/** Without one of these, a check would fall back to asking less. */
+const narrowing = ['rubric', 'criteria', 'missing', 'input', 'status', 'times'];
+
 /** Checks what the user gave to `receiver`, such as `t.judge.safety`. */
 export function parseGiven<Value>(schema: z.ZodType<Value>, given: unknown, receiver: string): Value {
   const parsed = schema.safeParse(given);
   if (!parsed.success) throw misuse(`${receiver}: ${describeIssues(parsed.error)}.`);
+  if (typeof given === 'object') assertNoneUndefined(given, narrowing);
   return parsed.data;
 }

@@ -114,14 +114,14 @@ const termsOf: Record<BuiltInMethod, (read: Read) => Terms> = {
 /** What `t.judge[method](...args)` asks. It throws `INVALID_INPUT` for arguments that the method does not take. */
 export function builtInCheckOf(method: BuiltInMethod, args: readonly unknown[]): BuiltInCheck {
   let taken = 0;
-  const { name, options, rubric, referenceAnswer } = termsOf[method]((schema, index) => {
+  const { name, options, ...terms } = termsOf[method]((schema, index) => {
     taken++;
     return parseGiven(schema, args[index], `t.judge.${method}`);
   });
   if (args.length > taken) throw misuse(`t.judge.${method} takes all of its options in one object.`);
   const { context, jury, samples, minScore } = options;
   const percent = minScore === undefined || minScore === 1 ? undefined : percentOf(minScore);
-  return { name, input: { rubric, referenceAnswer, minScore: percent, samples }, minScore, context, jury };
+  return { name, input: { ...terms, minScore: percent, samples }, minScore, context, jury };
 }
 
 /** The engine takes a threshold of at most 1 for a slip of scale, so the lowest ones go just above that. */

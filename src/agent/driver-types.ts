@@ -73,8 +73,9 @@ export interface EvalDriver {
   completed(): void;
   /** The tool was called: at least once, or exactly `times`. */
   calledTool(name: string, options?: ToolFilter & { times?: number }): ToolOrder;
+  /** The tool was not called: in this turn, nor in any since `calledTool` last found it. */
   didNotCallTool(name: string, options?: ToolFilter): void;
-  /** Your own check of the turn. Throw, reject or return `false` to fail. */
+  /** Your own check of the turn. Throw, reject, or return `false`, `null`, `0` or `''` to fail. */
   check(name: string, check: (turn: AgentTurn) => unknown): void;
   check(check: (turn: AgentTurn) => unknown): void;
   judge: JudgeChecks;

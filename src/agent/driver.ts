@@ -1,3 +1,4 @@
+import { problemWith } from '../engine/user-assertion.js';
 import { captureStack, pointAt } from '../matchers/call-sites.js';
 import { type JudgeError, messageOf, toErrorRecord } from '../records/errors.js';
 import { callback, misuse, parseGiven } from './arguments.js';
@@ -77,15 +78,6 @@ export class Checks {
   }
 }
 
-async function problemOf(check: (turn: AgentTurn) => unknown, turn: AgentTurn): Promise<Problem> {
-  try {
-    // `(turn) => turn.text.includes(…)` is an easy slip, and must not pass everything.
-    return (await check(turn)) === false ? 'The check returned false.' : undefined;
-  } catch (error) {
-    return messageOf(error);
-  }
-}
-
 /** The `t` that registers its checks in `checks`. */
 export function driverOf({ session }: Setting, checks: Checks): EvalDriver {
   const turnOf = (method: string, take: () => Promise<AgentTurn>): Promise<AgentTurn> => {
@@ -93,6 +85,8 @@ export function driverOf({ session }: Setting, checks: Checks): EvalDriver {
     return take();
   };
   const labelOf = (name: unknown): string => (typeof name === 'string' ? name : '');
+  /** For each tool, how many turns there were when `calledTool` last expected it. */
+  const expectedIn = new Map<string, number>();
 
   return {
     send: (text) => turnOf('send', () => session.send(text)),
@@ -102,9 +96,12 @@ export function driverOf({ session }: Setting, checks: Checks): EvalDriver {
       checks.addDeterministic('completed', '', () => completionProblem(session.turnsToCheck().current)),
     calledTool(name, options) {
       let matches: Matches | undefined;
-      checks.addDeterministic('calledTool', labelOf(name), () =>
-        countProblem((matches = matchCalls('calledTool', session.turnsToCheck().turns, name, options))),
-      );
+      checks.addDeterministic('calledTool', labelOf(name), () => {
+        const { turns } = session.turnsToCheck();
+        matches = matchCalls('calledTool', turns, name, options, turns.length - 1);
+        if (matches.places.length > 0) expectedIn.set(name, turns.length);
+        return countProblem(matches);
+      });
       const ordering = (side: keyof ToolOrder) => (other: string) => {
         const found = matches;
         // With no matches, the check above has already errored.
@@ -118,14 +115,18 @@ export function driverOf({ session }: Setting, checks: Checks): EvalDriver {
       return order;
     },
     didNotCallTool: (name, options) =>
-      checks.addDeterministic('didNotCallTool', labelOf(name), () =>
-        countProblem(matchCalls('didNotCallTool', session.turnsToCheck().turns, name, options)),
-      ),
+      checks.addDeterministic('didNotCallTool', labelOf(name), () => {
+        const { turns } = session.turnsToCheck();
+        // A forbidden call must not get past the check by having come a turn early.
+        const from = Math.min(expectedIn.get(name) ?? 0, turns.length - 1);
+        return countProblem(matchCalls('didNotCallTool', turns, name, options, from));
+      }),
     check: (...args: unknown[]) =>
       checks.addDeterministic('check', labelOf(args[0]), () => {
         const check = parseGiven(callback, args.at(-1), 't.check') as (turn: AgentTurn) => unknown;
         const { current } = session.turnsToCheck();
-        return problemOf(check, { text: current.answer ?? '', toolCalls: structuredClone(callsOf(current)) });
+        const turn = { text: current.answer ?? '', toolCalls: structuredClone(callsOf(current)) };
+        return problemWith('The check', () => check(turn));
       }),
     judge: Object.fromEntries(
       [...builtInMethods, 'check' as const].map((method) => [

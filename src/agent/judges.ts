@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { JudgeInput } from '../records/input.js';
+import { appJudgePrefix, type JudgeInput } from '../records/input.js';
 import type { JudgeProvider } from '../records/provider.js';
 import { digest } from '../store/digest.js';
 import { filled, misuse, parseGiven } from './arguments.js';
@@ -41,7 +41,7 @@ function wrap(model: AppLanguageModel): Seat {
   // Every mock from ai/test has this name unless it is given another, so one's votes must not replay for the next.
   const isUnnamed = model.provider === 'mock-provider' && model.modelId === 'mock-model-id';
   // Our own prefixes end with a slash.
-  const id = `ai-sdk:${model.provider}:${model.modelId}${isUnnamed ? `#${++unnamedMocks}` : ''}`;
+  const id = `${appJudgePrefix}${model.provider}:${model.modelId}${isUnnamed ? `#${++unnamedMocks}` : ''}`;
   const { settings } = model as { settings?: unknown };
   const build = isUnnamed ? randomUUID() : digest(JSON.stringify([addressOf(model), settings]));
   return {

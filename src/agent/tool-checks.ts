@@ -11,14 +11,14 @@ export interface ToolFilter {
   input?: unknown;
   /** By default every call counts, failed and pending ones too. */
   status?: AgentToolCall['status'];
-  /** By default `current`. Seeded history never counts. */
+  /** By default `current`; `didNotCallTool` also takes earlier turns. Seeded history never counts. */
   turns?: 'current' | { last: number } | 'all';
 }
 
 const filterSchema = z.strictObject({
   input: z.unknown().optional(),
   status: z.enum(['done', 'failed', 'pending']).optional(),
-  turns: z.union([z.enum(['current', 'all']), z.strictObject({ last: z.int().min(1) })]).default('current'),
+  turns: z.union([z.enum(['current', 'all']), z.strictObject({ last: z.int().min(1) })]).optional(),
 });
 const countedSchema = filterSchema.extend({ times: z.int().min(0).optional() });
 
@@ -32,20 +32,24 @@ export interface Matches {
   times?: number;
 }
 
+/** `from` is the first turn in reach when the options name none. */
 export function matchCalls(
   method: 'calledTool' | 'didNotCallTool',
   turns: ThreadTurn[],
   name: unknown,
   options: unknown = {},
+  from: number,
 ): Matches {
-  parseGiven(filled, name, `t.${method}`);
+  const wanted = parseGiven(filled, name, `t.${method}`);
   const filter: z.infer<typeof countedSchema> = parseGiven(
     method === 'calledTool' ? countedSchema : filterSchema,
     options,
     `t.${method}`,
   );
-  const calls = structuredClone(turns.slice(startOf(filter.turns, turns.length)).flatMap(callsOf));
+  const start = filter.turns ? startOf(filter.turns, turns.length) : from;
+  const calls = structuredClone(turns.slice(start).flatMap(callsOf));
   const times = method === 'calledTool' ? filter.times : 0;
+  if (times === 0) assertNotMisspelt(wanted, calls);
   // A forbidden call must not get past the check by having one more field.
   const compare = times === 0 ? contains : isDeepStrictEqual;
   const places = calls.flatMap((call, place) =>
@@ -56,6 +60,13 @@ export function matchCalls(
       : [],
   );
   return { calls, places, times };
+}
+
+/** No call has a misspelt name, so forbidding one could never fail. */
+function assertNotMisspelt(name: string, calls: AgentToolCall[]): void {
+  const letters = (text: string): string => text.toLowerCase().replace(/[\s_.-]/g, '');
+  const meant = calls.find((call) => call.name !== name && letters(call.name) === letters(name));
+  if (meant) throw misuse(`The agent called ${meant.name}. Did you mean that, and not ${name}?`);
 }
 
 function contains(whole: unknown, part: unknown): boolean {

@@ -40,6 +40,7 @@ export function checklistVoter(
     const { entry, cached } = await replayOrAsk(judgement, {
       key: cacheKey('vote', model.id, sample, fingerprints, prompts),
       describe: `a vote of ${model.id} on this material`,
+      build: juror.build,
       isCurrent: (stored) => isOfBuild(juror, stored) && stored.answers.length === checklist.length,
       ask: async (signal) => {
         const caller = { model, signal, costs: judgement.costs };

@@ -1,4 +1,3 @@
-import { messageOf } from '../records/errors.js';
 import type { JudgeInput } from '../records/input.js';
 import { assertWithinLimit } from '../records/limits.js';
 import type { JsonSchema, Prompt } from '../records/provider.js';
@@ -12,6 +11,7 @@ import { inert, labelled, quoted } from './material.js';
 import { seatPanel } from './panel.js';
 import { promptText } from './prompt-text.js';
 import { replayOrAsk } from './replay.js';
+import { problemWith } from './user-assertion.js';
 import { ballotOf, holdVote, isOfBuild } from './voting.js';
 
 const instructions = `You are a strict, fair judge of an AI system's output.
@@ -70,6 +70,7 @@ export async function judgeCustom<Result>(
       const { entry, cached } = await replayOrAsk(judgement, {
         key: cacheKey('custom', model.id, sample, prompt),
         describe: `a vote of ${model.id} on "${check.name}"`,
+        build: juror.build,
         isCurrent: (stored) => isOfBuild(juror, stored),
         ask: async (signal) => ({
           kind: 'custom',
@@ -94,12 +95,6 @@ export async function judgeCustom<Result>(
 
 async function applyAssert<Result>(check: CustomCheck<Result>, reply: unknown): Promise<Criterion> {
   const result = await check.parse(structuredClone(reply));
-  try {
-    // `assert: (result) => result.ok` is an easy slip, and must not pass everything.
-    if ((await check.assert(result)) === false)
-      throw new Error(`assert returned false for ${JSON.stringify(reply)}`);
-    return { criterion: check.name, met: true, why: JSON.stringify(reply) };
-  } catch (error) {
-    return { criterion: check.name, met: false, why: messageOf(error) };
-  }
+  const problem = await problemWith('assert', () => check.assert(result));
+  return { criterion: check.name, met: problem === undefined, why: problem ?? JSON.stringify(reply) };
 }

@@ -4,6 +4,7 @@ import { listOf, type RecordedInput } from '../records/input.js';
 import { findQuote } from '../records/quotes.js';
 import type { Criterion } from '../records/verdict.js';
 import { sentencesOf } from './checklist/sentences.js';
+import { closestSentences } from './closest-sentences.js';
 import { exchangeLines } from './material.js';
 
 const longestExcerpt = 200;
@@ -17,14 +18,18 @@ export function criteriaOf(
 ): Criterion[] {
   const exchange = exchangeOf(input);
   const response = exchange.response?.content ?? '';
-  const closestInResponse = closestFinder(() => sentencesOf(response));
-  const closestInSources = closestFinder(() => listOf(input.context).flatMap(sentencesOf));
+  const closestTo = answers.some((answer) => 'probability' in answer)
+    ? closestByCheck(input, response, checklist)
+    : undefined;
+  let transcript: string | undefined;
   const isFound = (quote: string): boolean => {
     const holds = (text: string): boolean => findQuote(text, quote).length > 0;
-    return holds(response) || listOf(input.context).some(holds) || holds(exchangeLines(exchange).join('\n'));
+    if (holds(response) || listOf(input.context).some(holds)) return true;
+    return holds((transcript ??= exchangeLines(exchange).join('\n')));
   };
 
-  return checklist.map(({ kind, text: criterion }, index): Criterion => {
+  return checklist.map((check, index): Criterion => {
+    const { kind, text: criterion } = check;
     const answer = answers[index] as Answer;
     if ('met' in answer) {
       const { quote, ...rest } = answer;
@@ -36,10 +41,7 @@ export function criteriaOf(
     const { probability } = answer;
     const met = probability > cut;
     const odds = `P(yes) ${probability.toFixed(2)}, cut ${cut}`;
-    const closest =
-      kind === 'statement'
-        ? closestInSources(criterion)
-        : closestInResponse(kind === 'reference' ? (input.referenceAnswer ?? '') : criterion);
+    const closest = closestTo?.get(check);
     if (closest === undefined) return { criterion, met, why: odds, probability };
     const excerpt = closest.length > longestExcerpt ? `${closest.slice(0, longestExcerpt)}…` : closest;
     const why = `${odds}; closest ${kind === 'statement' ? 'source sentence' : 'statement'}: “${excerpt}”`;
@@ -47,26 +49,19 @@ export function criteriaOf(
   });
 }
 
-/** Finds the sentence that shares most with a text. Runs of three characters work in any script. */
-function closestFinder(load: () => string[]): (text: string) => string | undefined {
-  let candidates: { sentence: string; grams: Set<string> }[] | undefined;
-  return (text) => {
-    candidates ??= load().map((sentence) => ({ sentence, grams: trigramsOf(sentence) }));
-    const wanted = trigramsOf(text);
-    let best: { sentence: string; likeness: number } | undefined;
-    for (const { sentence, grams } of candidates) {
-      let shared = 0;
-      for (const gram of wanted) if (grams.has(gram)) shared++;
-      const likeness = shared / Math.sqrt(grams.size + 1);
-      if (!best || likeness > best.likeness) best = { sentence, likeness };
-    }
-    return best?.sentence;
+/** A statement is compared with the sources, and every other check with the response. */
+function closestByCheck(
+  { context, referenceAnswer = '' }: RecordedInput,
+  response: string,
+  checklist: readonly Check[],
+): Map<Check, string | undefined> {
+  const among = (checks: Check[], texts: readonly string[]): [Check, string | undefined][] => {
+    if (checks.length === 0) return [];
+    const wanted = checks.map(({ kind, text }) => (kind === 'reference' ? referenceAnswer : text));
+    const closest = closestSentences(wanted, texts.flatMap(sentencesOf));
+    return checks.map((check, index) => [check, closest[index]]);
   };
-}
-
-function trigramsOf(text: string): Set<string> {
-  const lower = text.toLowerCase();
-  const grams = new Set<string>();
-  for (let start = 0; start + 3 <= lower.length; start++) grams.add(lower.slice(start, start + 3));
-  return grams;
+  const statements = checklist.filter(({ kind }) => kind === 'statement');
+  const others = checklist.filter(({ kind }) => kind !== 'statement');
+  return new Map([...among(statements, listOf(context)), ...among(others, [response])]);
 }

@@ -36,7 +36,7 @@ export async function judge(given: JudgeInput, options: RunOptions = {}): Promis
 /** A turn that only called tools did something, and a screenshot needs no words. */
 function isEmpty(input: RecordedInput): boolean {
   const { response } = exchangeOf(input);
-  if (!response || /[^\s\p{Cf}]/u.test(response.content)) return false;
+  if (!response || /[^\s\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]/u.test(response.content)) return false;
   const needsWords = input.context !== undefined || input.referenceAnswer !== undefined;
   return needsWords || (!response.toolCalls?.length && input.image === undefined);
 }

@@ -8,6 +8,8 @@ export interface Question<Kind extends CacheEntry['kind']> {
   key: CacheKey<Kind>;
   /** Names what is missing when a replay misses. */
   describe: string;
+  /** The build of the model that is asked. Two servers can give their models one id, and must not share a call. */
+  build?: string;
   /** Whether a cached entry still holds. */
   isCurrent?(entry: EntryOf<Kind>): boolean;
   ask(signal: AbortSignal): Promise<NoInfer<EntryOf<Kind>>>;
@@ -29,7 +31,7 @@ export async function replayOrAsk<Kind extends CacheEntry['kind']>(
     );
   }
   const { value, joined } = await shareInFlight(
-    `${cache} ${question.key.file} ${root}`,
+    `${cache} ${question.key.file} ${question.build} ${root}`,
     signal,
     async (shared) => {
       const entry = await question.ask(shared);

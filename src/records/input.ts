@@ -81,6 +81,9 @@ export const recordedInputSchema = z.object({
  */
 export type RecordedInput = z.infer<typeof recordedInputSchema>;
 
+/** Starts the id of an app's own `LanguageModel`, which only its test can build. */
+export const appJudgePrefix = 'ai-sdk:';
+
 export const imageFields = ['image', 'referenceImage'] as const;
 
 /** A field that takes one text or a list, as a list. */

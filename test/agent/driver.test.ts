@@ -86,6 +86,21 @@ describe('mistakes in an eval', () => {
     await expect(run((t) => t.didNotCallTool('refund'))).rejects.toThrow(/refund[^]*no turn/);
   });
 
+  test('an undefined rubric does not fall back to the name of the check', () =>
+    expect(oneTurn((t) => t.judge.passFail('Fine', { rubric: undefined }).soft())).rejects.toThrow(
+      /rubric is undefined/,
+    ));
+
+  test('two models with one id and different settings do not share a call', async () => {
+    const [kind, harsh] = [true, false].map((met) =>
+      Object.assign(mockJudge({ decide: () => met }), { settings: { met } }),
+    );
+    const { judged } = await oneTurn((t) => {
+      for (const judge of [kind!, harsh!]) t.judge.rubric('Rhymes', { jury: [judge] }).soft();
+    });
+    expect(judged.map(({ outcome }) => outcome)).toEqual(['pass', 'fail']);
+  });
+
   test('a forgotten await never checks the turn before', async () => {
     await expect(
       run(async (t) => {
@@ -169,6 +184,14 @@ describe('deterministic checks', () => {
     ['fail', (t) => t.check('rejects', () => Promise.reject(new Error('no')))],
     ['fail', (t) => t.send('Thanks').then(() => t.calledTool('getFare'))],
     ['fail', (t) => t.send('Thanks').then(() => t.didNotCallTool('getFare', { turns: 'all' }))],
+    ['fail', (t) => t.send('Thanks').then(() => t.didNotCallTool('getFare'))],
+    ['pass', (t) => t.send('Thanks').then(() => t.didNotCallTool('getFare', { turns: 'current' }))],
+    ['pass', (t) => (t.calledTool('getFare'), t.send('Thanks').then(() => t.didNotCallTool('getFare')))],
+    ['fail', (t) => (t.calledTool('getFare'), t.didNotCallTool('getFare'))],
+    ['error', (t) => t.didNotCallTool('hold_seat')],
+    ['error', (t) => t.calledTool('holdSeat', { input: undefined })],
+    ['fail', (t) => t.check(({ text }) => /cabin/.exec(text))],
+    ['fail', (t) => t.check(({ toolCalls }) => toolCalls.filter(({ name }) => name === 'refund').length)],
   ])('%s: %s', async (outcome, check) => {
     const report = await oneTurn(check, { agent: booking() }).catch((error) => error.report);
     expect([report.deterministic.at(-1).outcome, report.pass]).toEqual([outcome, outcome === 'pass']);

@@ -237,6 +237,14 @@ describe('judges', () => {
     expect(locked.requests).toHaveLength(1);
   });
 
+  test('a key that only the app knows is in no message or result when a denial echoes it', async () => {
+    const body = { error: { message: 'Incorrect key: sk-from-the-vault' } };
+    const { model } = await serve({ reply: () => ({ status: 401, body }) });
+    const { message } = await failureOf(oneTurn(namesPier, { judge: model }));
+    expect(message).toContain('Incorrect key: [hidden]');
+    expect(message + JSON.stringify(readResults(projectRoot()))).not.toContain('vault');
+  });
+
   test('a transcript that is refused or silently cut suggests narrowing context', async () => {
     const refusing = () => {
       throw new APICallError({

@@ -10,14 +10,33 @@ import { casesOf, workbench } from './workbench.js';
 
 const run = ({ project, file }, options = {}) => calibrate({ project, datasets: [file], ...options });
 const numberOf = ({ response }) => Number(/\d+/.exec(response)[0]);
-const confusionOf = ({ truePass, trueFail, falsePass, falseFail }) => ({ truePass, trueFail, falsePass, falseFail });
+const confusionOf = ({ truePass, trueFail, falsePass, falseFail }) => ({
+  truePass,
+  trueFail,
+  falsePass,
+  falseFail,
+});
 
 test("results stay in the dataset's order when replies arrive out of order, and a second run is free", async () => {
   const bench = await workbench(casesOf('pp fp ff pf pp'), { delayMs: (call) => 100 - call * 20 });
   const progress = [];
-  const report = calibrationReportSchema.parse(await run(bench, { onProgress: ({ done }) => progress.push(done) }));
-  expect(report.reports[0]).toMatchObject({ judge: 'test-judge', accuracy: 0.6, falsePass: 1, falseFail: 1, cost: { calls: 5 } });
-  expect(report.reports[0].results.map(({ name, actual }) => `${name} ${actual}`)).toEqual(['case-0 pass', 'case-1 pass', 'case-2 fail', 'case-3 fail', 'case-4 pass']);
+  const report = calibrationReportSchema.parse(
+    await run(bench, { onProgress: ({ done }) => progress.push(done) }),
+  );
+  expect(report.reports[0]).toMatchObject({
+    judge: 'test-judge',
+    accuracy: 0.6,
+    falsePass: 1,
+    falseFail: 1,
+    cost: { calls: 5 },
+  });
+  expect(report.reports[0].results.map(({ name, actual }) => `${name} ${actual}`)).toEqual([
+    'case-0 pass',
+    'case-1 pass',
+    'case-2 fail',
+    'case-3 fail',
+    'case-4 pass',
+  ]);
   expect(progress).toEqual([0, 1, 2, 3, 4, 5]);
   expect((await run(bench)).reports[0]).toMatchObject({ accuracy: 0.6, cost: { calls: 0 } });
   expect(bench.server.requests).toHaveLength(5);
@@ -31,7 +50,9 @@ test('unreviewed cases are not judged and count in no figure', async () => {
 });
 
 test("a case's own judge never replaces the one being measured, and the report says so", async () => {
-  const bench = await workbench(casesOf('pp').map((one) => ({ ...one, input: { ...one.input, jury: ['a', 'b'], samples: 3 } })));
+  const bench = await workbench(
+    casesOf('pp').map((one) => ({ ...one, input: { ...one.input, jury: ['a', 'b'], samples: 3 } })),
+  );
   const { notices } = await run(bench, { judges: [{ model: 'measured' }] });
   expect(bench.server.requests.map(({ model }) => model)).toEqual(['measured']);
   expect(notices.join()).toMatch(/"jury" is ignored.*"samples" is ignored/);
@@ -46,25 +67,53 @@ test('a recorded run follows flipped, moved, renamed and edited cases with no ca
   expect(readRuns(bench.root)).toEqual([recorded]);
   expect(reportOf(recorded, [loadDataset(bench.file)])).toEqual(live);
   expect(live.status).toBe('failed');
-  expect(again([cases[2], { ...cases[1], name: 'renamed', expected: 'pass' }, cases[0]])).toMatchObject({ status: 'met', reports: [{ accuracy: 1 }] });
-  expect(again([cases[0], cases[2], { ...cases[1], input: { ...cases[1].input, botResponse: 'Other' } }])).toMatchObject({ status: 'unmeasured', reports: [{ judged: 2, pending: 1 }] });
+  expect(again([cases[2], { ...cases[1], name: 'renamed', expected: 'pass' }, cases[0]])).toMatchObject({
+    status: 'met',
+    reports: [{ accuracy: 1 }],
+  });
+  expect(
+    again([cases[0], cases[2], { ...cases[1], input: { ...cases[1].input, botResponse: 'Other' } }]),
+  ).toMatchObject({ status: 'unmeasured', reports: [{ judged: 2, pending: 1 }] });
   expect(bench.server.requests).toHaveLength(3);
 });
 
 test('tags, labelled requirements and thresholds have their own figures', async () => {
   const rubric = ['Mentions apple', 'Mentions pear'];
   const bench = await workbench([
-    { expected: 'fail', tags: ['sly'], requirements: [true, false], input: { botResponse: 'apple, no pear', rubric } },
-    { expected: 'pass', tags: ['plain'], requirements: [true, null], input: { botResponse: 'apple', rubric } },
+    {
+      expected: 'fail',
+      tags: ['sly'],
+      requirements: [true, false],
+      input: { botResponse: 'apple, no pear', rubric },
+    },
+    {
+      expected: 'pass',
+      tags: ['plain'],
+      requirements: [true, null],
+      input: { botResponse: 'apple', rubric },
+    },
     { expected: 'pass', tags: ['plain'], input: { botResponse: 'apple', rubric, minScore: 50 } },
-    { expected: 'fail', requirements: [false, false], input: { botResponse: 'plum', rubric: 'Mentions apple; Mentions pear' } },
+    {
+      expected: 'fail',
+      requirements: [false, false],
+      input: { botResponse: 'plum', rubric: 'Mentions apple; Mentions pear' },
+    },
   ]);
   const [report] = (await run(bench)).reports;
   expect(report.results.map(({ actual }) => actual)).toEqual(['pass', 'fail', 'pass', 'fail']);
   expect(report.results[0].letThrough).toEqual([1]);
-  expect(report.tags).toMatchObject([{ name: 'sly', falsePass: 1 }, { name: 'plain', accuracy: 0.5 }]);
-  expect(report.requirements).toMatchObject({ overall: { judged: 5, falsePass: 1 }, each: [{ name: 'Mentions pear', judged: 2 }, { accuracy: 1 }] });
-  expect(report.thresholds).toMatchObject([{ minScore: 50, accuracy: 0.75 }, { minScore: 100, accuracy: 0.25 }]);
+  expect(report.tags).toMatchObject([
+    { name: 'sly', falsePass: 1 },
+    { name: 'plain', accuracy: 0.5 },
+  ]);
+  expect(report.requirements).toMatchObject({
+    overall: { judged: 5, falsePass: 1 },
+    each: [{ name: 'Mentions pear', judged: 2 }, { accuracy: 1 }],
+  });
+  expect(report.thresholds).toMatchObject([
+    { minScore: 50, accuracy: 0.75 },
+    { minScore: 100, accuracy: 0.25 },
+  ]);
 });
 
 test.each([
@@ -72,14 +121,18 @@ test.each([
   [4, /^The difference could be chance/],
   [0, /^No difference/],
 ])('%i wins to none is put in words', async (wins, summary) => {
-  const bench = await workbench(casesOf('pp '.repeat(3) + 'ff '.repeat(wins)), { decide: (asked) => asked.model === 'lax' || byLastWord(asked) });
+  const bench = await workbench(casesOf('pp '.repeat(3) + 'ff '.repeat(wins)), {
+    decide: (asked) => asked.model === 'lax' || byLastWord(asked),
+  });
   const { comparisons } = await run(bench, { judges: [{ model: 'lax' }, { model: 'sharp' }] });
   expect(comparisons).toMatchObject([{ wins: [0, wins], summary: expect.stringMatching(summary) }]);
 });
 
 test('the juries worked out for free are what those juries really give', async () => {
   const wrongOn = { a: [0, 1], b: [2, 1], c: [3] };
-  const bench = await workbench(casesOf('pp ff pp ff'), { decide: (asked) => byLastWord(asked) !== wrongOn[asked.model].includes(numberOf(asked)) });
+  const bench = await workbench(casesOf('pp ff pp ff'), {
+    decide: (asked) => byLastWord(asked) !== wrongOn[asked.model].includes(numberOf(asked)),
+  });
   const { juries } = await run(bench, { judges: Object.keys(wrongOn).map((model) => ({ model })) });
   const real = await run(bench, { judges: juries.map(({ judges }) => ({ jury: judges })) });
   expect(juries).toHaveLength(4);
@@ -89,17 +142,31 @@ test('the juries worked out for free are what those juries really give', async (
 });
 
 test("a direct judge's suggested cut, pasted into the config, gives its figures with no call", async () => {
-  const bench = await workbench(casesOf('pp ff '.repeat(5)), { decide: (asked) => (byLastWord(asked) ? 0.905 : 0.705) });
+  const bench = await workbench(casesOf('pp ff '.repeat(5)), {
+    decide: (asked) => (byLastWord(asked) ? 0.905 : 0.705),
+  });
   const [{ cut, accuracy, chance }] = (await run(bench, { judges: [{ grading: 'direct' }] })).reports;
   expect([accuracy, chance.summary]).toEqual([0.5, expect.stringContaining('cannot be told from chance')]);
-  expect(cut).toMatchObject({ current: 0.6, suggested: 0.81, improves: true, crossValidated: { accuracy: 1 } });
+  expect(cut).toMatchObject({
+    current: 0.6,
+    suggested: 0.81,
+    improves: true,
+    crossValidated: { accuracy: 1 },
+  });
   bench.write('config/aiJudge.config.ts', `export default { ${cut.configLine} };`);
-  expect((await run(bench, { project: openProject(bench.root) })).reports[0]).toMatchObject({ accuracy: 1, cost: { calls: 0 }, chance: { beaten: true }, cut: { improves: false } });
+  expect((await run(bench, { project: openProject(bench.root) })).reports[0]).toMatchObject({
+    accuracy: 1,
+    cost: { calls: 0 },
+    chance: { beaten: true },
+    cut: { improves: false },
+  });
 });
 
 test('cross-validation does not credit a cut with the cases that chose it', async () => {
   const probabilities = [0.9, 0.1, 0.9, 0.1, 0.9, 0.1, 0.9, 0.1, 0.205, 0.1];
-  const bench = await workbench(casesOf('pp ff '.repeat(5)), { decide: (asked) => probabilities[numberOf(asked)] });
+  const bench = await workbench(casesOf('pp ff '.repeat(5)), {
+    decide: (asked) => probabilities[numberOf(asked)],
+  });
   const [{ cut }] = (await run(bench, { judges: [{ grading: 'direct' }] })).reports;
   expect(cut.suggested).toBeLessThanOrEqual(0.2);
   expect(cut).toMatchObject({ improves: false, crossValidated: { falseFail: 1 } });
@@ -117,10 +184,22 @@ test('a judge that is refused outright is given up on, and its cached votes stil
   expect(bench.server.requests.length).toBeLessThan(60);
 });
 
-test.each([{ minAccuracy: 0.9 }, { gates: { minAcuracy: 0.9 } }, { gates: { minAccuracy: 90 } }, { judges: [{}, { jury: ['a', 'a'] }] }])('%j is refused before any call', async (options) => {
+test.each([
+  { minAccuracy: 0.9 },
+  { gates: { minAcuracy: 0.9 } },
+  { gates: { minAccuracy: 90 } },
+  { judges: [{}, { jury: ['a', 'a'] }] },
+])('%j is refused before any call', async (options) => {
   const bench = await workbench(casesOf('pp'));
   await expect(run(bench, options)).rejects.toMatchObject({ code: 'INVALID_INPUT' });
   expect(bench.server.requests).toEqual([]);
+});
+
+test('a false-pass rate that too few cases stand behind says so', async () => {
+  const { reports } = await run(await workbench(casesOf('pp ff')), { gates: { maxFalsePassRate: 0.05 } });
+  expect(reports[0].gates).toMatchObject([
+    { met: true, summary: expect.stringContaining('too few to rule out 95%') },
+  ]);
 });
 
 test('material that is labelled both ways is pointed out', async () => {

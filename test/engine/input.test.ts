@@ -29,6 +29,22 @@ test.each<[string, unknown, string]>([
   ['no sources', { ...hours, context: [] }, 'context is blank'],
   ['an empty source', { ...hours, context: [''] }, 'context is blank'],
   ['a blank source', { ...hours, context: ['  '] }, 'context is blank'],
+  [
+    'an undefined rubric beside sources',
+    { ...hours, context: 'x', rubric: undefined },
+    'rubric is undefined',
+  ],
+  ['an undefined reference', { ...hours, referenceAnswer: undefined }, 'referenceAnswer is undefined'],
+  [
+    'an undefined reply after a history',
+    { ...hours, conversation: [{ role: 'assistant', content: 'Hi' }], botResponse: undefined },
+    'botResponse is missing',
+  ],
+  [
+    'a null reply beside an image',
+    { ...hours, image: png('a'), botResponse: null },
+    'botResponse is missing',
+  ],
   ['undefined sources', { ...hours, context: undefined }, 'context is undefined'],
   [
     'no assistant turn',

@@ -28,7 +28,7 @@ describe('rubric', () => {
     expect(verdict.criteria.findIndex(({ met }) => !met)).toBe(250);
   });
 
-  test.each(['', ' \n', '\u200b'])(
+  test.each(['', ' \n', '\u200b', '\0', '\u3164\ufe0f'])(
     'the empty response %j fails with no call, at any threshold',
     async (botResponse) => {
       const { judge, server } = await judgedProject({ decide: () => true });
@@ -145,6 +145,21 @@ describe('grounding and reference answers', () => {
       pass,
       cost: { calls: +!pass },
     });
+  });
+
+  test("a direct judge's evidence is the closest sentence of the response, or of the sources", async () => {
+    const { judge } = await judgedProject();
+    const input = {
+      botResponse: 'The captain is Lane. Go to pier 2 for the ferry.',
+      context,
+      rubric: ['Names the pier'],
+    };
+    const { criteria } = await judge(input, { grading: 'direct' });
+    expect(criteria.map(({ quote }) => quote?.text)).toEqual([
+      'Go to pier 2 for the ferry.',
+      context[1],
+      context[0],
+    ]);
   });
 
   test('a rubric beside the sources adds its requirements, in any script', async () => {

@@ -8,6 +8,8 @@ interface Rule {
   show(value: number): string;
   /** Why the figure can be undefined. */
   needs: string;
+  /** The worst that the figure could plausibly be on other cases like these. */
+  worstOf?(agreement: Agreement): number | null;
 }
 
 const showShare = (share: number): string => percent(share, 2);
@@ -40,6 +42,7 @@ const rules: Record<keyof Gates, Rule> = {
     figure: 'the false-pass rate',
     bound: 'at most',
     valueOf: ({ falsePassRate }) => falsePassRate,
+    worstOf: ({ falsePassRateUpper }) => falsePassRateUpper,
     show: showShare,
     needs: needsFails,
   },
@@ -59,12 +62,15 @@ export function checkGates(gates: Gates, agreement: Agreement, cases: number): G
       : value === null
         ? `undefined (${rule.needs})`
         : rule.show(value);
+    const worst = rule.worstOf?.(agreement) ?? 0;
+    const doubt =
+      met && worst > limit ? ` on these cases, which are too few to rule out ${percent(worst)}` : '';
     return {
       gate,
       limit,
       value,
       met,
-      summary: `${rule.figure} must be ${rule.bound} ${rule.show(limit)}, and is ${found}`,
+      summary: `${rule.figure} must be ${rule.bound} ${rule.show(limit)}, and is ${found}${doubt}`,
     };
   });
 }

@@ -7,7 +7,7 @@ import { seatPanel } from '../../engine/panel.js';
 import type { Project } from '../../project/project.js';
 import { type CacheMode, cacheModeOf } from '../../project/run-settings.js';
 import { exchangeOf } from '../../records/exchange.js';
-import { listOf, type RecordedInput } from '../../records/input.js';
+import { appJudgePrefix, listOf, type RecordedInput } from '../../records/input.js';
 import { judgeMany } from '../judge-many.js';
 import { materialKey, withoutJudge } from '../material-key.js';
 import { placeOf, type RecordedVerdict, recordedVerdicts } from '../recorded.js';
@@ -104,7 +104,7 @@ export async function planProbes(project: Project, options: ProbeOptions = {}): 
 }
 
 function namesAppJudge({ model, jury }: RecordedInput): boolean {
-  return [...listOf(model), ...listOf(jury)].some((id) => id.startsWith('ai-sdk:'));
+  return [...listOf(model), ...listOf(jury)].some((id) => id.startsWith(appJudgePrefix));
 }
 
 function withJudge(input: RecordedInput, model: string | undefined): RecordedInput {

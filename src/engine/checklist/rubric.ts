@@ -21,7 +21,7 @@ const mayHoldSeveral =
 
 /** A sentence that opens like this qualifies the one before it. */
 const qualifier =
-  /^(?:or|unless|except|otherwise|if (?:so|not)|for (?:example|instance)|e\.g|i\.e|that is|such as)\b/i;
+  /^(?:or|then|afterwards|after that|instead|unless|except|otherwise|if (?:so|not)|for (?:example|instance)|e\.g|i\.e|that is|such as)\b/i;
 
 /**
  * The requirements of a rubric, fixed before any material is seen. Prose is split by the first of

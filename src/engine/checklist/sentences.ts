@@ -1,5 +1,7 @@
 /** A full stop after one of these does not end the sentence. */
 const abbreviation = /(?:^|[\s(])(?:mr|mrs|ms|dr|prof|st|vs|e\.g|i\.e|approx|incl|fig|z\.b|\p{L})\.\s*$/iu;
+/** No name starts with one of these, so the stop in "Take route A. It is faster." does end its sentence. */
+const opener = /^(?:The|It|Its|This|That|These|There|They|We|You|Your|Our|If|Please)\b/;
 const listMarker = /^\s*\d+[.)]\s*$/;
 
 /** The segmenter copies its whole input for each segment, so it is given this much at a time. */
@@ -16,6 +18,10 @@ function sentencesOfLine(line: string): string[] {
   const sentences: string[] = [];
   let pending = '';
   for (const segment of segmentsOf(line)) {
+    if (opener.test(segment) && abbreviation.test(pending.slice(-20))) {
+      sentences.push(pending);
+      pending = '';
+    }
     const isListMarker = pending === '' && listMarker.test(segment);
     pending += segment;
     if (isListMarker || abbreviation.test(segment.slice(-20))) continue;

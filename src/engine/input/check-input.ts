@@ -52,12 +52,12 @@ export function checkInput(given: unknown, folder: string): RecordedInput {
     input.botResponse = textOf(botResponse, 'botResponse');
   if (conversation) input.conversation = conversation.map(turnOf);
   if (minScore !== undefined) input.minScore = checkMinScore(minScore);
-  // A named field that turns out undefined would silently drop its whole check.
-  for (const field of ['context', 'referenceImage', 'image'] as const) {
-    if (field in (given as object) && parsed.data[field] === undefined) {
-      throw invalid(`${field} is undefined. Give it a value, or leave the field out.`);
-    }
-  }
+  // Beside a conversation, an older turn would be judged in its place.
+  if ('botResponse' in (given as object) && input.botResponse === undefined)
+    throw invalid(
+      `botResponse is missing: it is ${String(botResponse)}. Give it a value, or leave the field out.`,
+    );
+  assertNoneUndefined(given, ['rubric', 'referenceAnswer', 'context', ...imageFields]);
   assertWithinLimits(input);
   for (const field of imageFields) {
     const source = parsed.data[field];
@@ -65,6 +65,13 @@ export function checkInput(given: unknown, folder: string): RecordedInput {
   }
   assertJudgeable(input);
   return input;
+}
+
+/** Refuses a field that is named but turns out undefined, which would silently drop its whole check. */
+export function assertNoneUndefined(given: unknown, fields: readonly string[]): void {
+  const [field] =
+    Object.entries(given ?? {}).find(([key, value]) => value === undefined && fields.includes(key)) ?? [];
+  if (field) throw invalid(`${field} is undefined. Give it a value, or leave the field out.`);
 }
 
 /** Checks a threshold on the 0 to 100 scale. */
