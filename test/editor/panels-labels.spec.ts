@@ -31,9 +31,16 @@ async function review(editor: Editor, project: TempProject, text: string) {
 }
 
 const withLabel = (text: string, name: string, label: string) =>
-  text.replace(new RegExp(`("${name}",\\s+"expected": )"\\w+"(,\\s+"reviewed": )false`), `$1"${label}"$2true`);
+  text.replace(
+    new RegExp(`("${name}",\\s+"expected": )"\\w+"(,\\s+"reviewed": )false`),
+    `$1"${label}"$2true`,
+  );
 
-test('labels are given by key, least certain first, as minimal edits that undo', async ({ editor, project, judge }) => {
+test('labels are given by key, least certain first, as minimal edits that undo', async ({
+  editor,
+  project,
+  judge,
+}) => {
   const { view, keyboard, saved } = await review(editor, project, harvested);
   await expect(heading(view)).toHaveText('doubtful');
   await expectAccessible(view);
@@ -47,7 +54,11 @@ test('labels are given by key, least certain first, as minimal edits that undo',
   await expect.poll(saved).toBe(harvested);
 
   await keyboard.type('ppf');
-  const labelled = withLabel(withLabel(withLabel(harvested, 'doubtful', 'pass'), 'middling', 'pass'), 'sure', 'fail');
+  const labelled = withLabel(
+    withLabel(withLabel(harvested, 'doubtful', 'pass'), 'middling', 'pass'),
+    'sure',
+    'fail',
+  );
   await expect.poll(saved).toBe(labelled);
   await expect(view.getByText('Every case is reviewed.')).toBeVisible();
 
@@ -59,7 +70,9 @@ test('labels are given by key, least certain first, as minimal edits that undo',
   await keyboard.press('n');
   await keyboard.type('p and f are only letters here');
   await keyboard.press('Enter');
-  await expect.poll(saved).toBe(noted.replace('"input"', '"note": "p and f are only letters here",\n      "input"'));
+  await expect
+    .poll(saved)
+    .toBe(noted.replace('"input"', '"note": "p and f are only letters here",\n      "input"'));
   await expect(view.locator('.note')).toBeVisible();
   await keyboard.press('ControlOrMeta+z');
   await expect(view.locator('.note')).toHaveCount(0);
@@ -73,7 +86,10 @@ test('labels are given by key, least certain first, as minimal edits that undo',
   expect(judge.requests).toEqual([]);
 });
 
-test('blind mode hides the judge and the drafted label, and browsing writes nothing', async ({ editor, project }) => {
+test('blind mode hides the judge and the drafted label, and browsing writes nothing', async ({
+  editor,
+  project,
+}) => {
   const { view, keyboard, saved } = await review(editor, project, harvested);
   const pane = view.getByRole('region', { name: 'Case' });
   await expect(pane).toContainText('Reasons for doubtful.');
@@ -96,10 +112,15 @@ test('blind mode hides the judge and the drafted label, and browsing writes noth
   await expect(pane).toContainText('Reasons for sure.');
 });
 
-test('a syntax error is reported and never rewritten, and unsaved text survives a label', async ({ editor, project }) => {
+test('a syntax error is reported and never rewritten, and unsaved text survives a label', async ({
+  editor,
+  project,
+}) => {
   const broken = harvested.replace('"sure",', '"sure"');
   const { view, keyboard, saved } = await review(editor, project, broken);
-  await expect(view.getByRole('main')).toContainText(`${defaultDatasetFile}:6: not valid JSON (comma expected)`);
+  await expect(view.getByRole('main')).toContainText(
+    `${defaultDatasetFile}:6: not valid JSON (comma expected at column 7)`,
+  );
   await keyboard.type('pf');
 
   await button(view, 'Open as Text').click();
@@ -111,5 +132,7 @@ test('a syntax error is reported and never rewritten, and unsaved text survives 
   await expect(view.getByText('1 of 3 reviewed')).toBeVisible();
   expect(saved()).toBe(broken);
   await keyboard.press('ControlOrMeta+s');
-  await expect.poll(saved).toBe(withLabel(broken, 'doubtful', 'fail').replace('      "expected"', ',      "expected"'));
+  await expect
+    .poll(saved)
+    .toBe(withLabel(broken, 'doubtful', 'fail').replace('      "expected"', ',      "expected"'));
 });
