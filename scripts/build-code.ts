@@ -2,6 +2,7 @@ import { chmod, readdir, rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
 import { writeDatasetSchema } from './build-dataset-schema.js';
 import { buildWebview } from './build-webview.js';
+import { requiredBuiltIns } from './required-built-ins.js';
 import { writeThirdPartyLicenses } from './third-party-licenses.js';
 
 const entryPoints = {
@@ -35,10 +36,12 @@ const library = await build({
   minifySyntax: true,
   lineLimit: 160,
   metafile: true,
+  plugins: [requiredBuiltIns],
   // write-file-atomic hashes it into its temporary names, and ES modules have none.
   define: { __filename: 'import.meta.url' },
+  // The bundled libraries require nothing but Node's own modules.
   banner: {
-    js: "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);",
+    js: 'const require = (id) => globalThis.process.getBuiltinModule(id);',
   },
 });
 

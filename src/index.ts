@@ -12,7 +12,8 @@ export type {
   ProviderRequest,
 } from './records/provider.js';
 export type { Cost, Criterion, Verdict, Vote } from './records/verdict.js';
-export { calibrate, type CalibrateOptions } from './calibration/calibrate.js';
+export type { CalibrateOptions } from './calibration/calibrate.js';
+export { calibrate } from './calibration/lazy-calibrate.js';
 export { loadDataset } from './calibration/dataset/read.js';
 export type {
   Agreement,

@@ -1,3 +1,4 @@
+import { klona } from 'klona/json';
 import type { Turn } from '../records/input.js';
 import { type JudgeContext, startOf } from './context.js';
 import {
@@ -84,8 +85,10 @@ export class Thread {
 
   /** The whole thread as a function agent gets it. */
   plainMessages(): AgentMessage[] {
-    const messages = this.turns.flatMap((turn) => messagesOf(turn.request, turn.steps, turn.answer));
-    return structuredClone([...this.instructions, ...messages]);
+    const messages = [...this.instructions];
+    for (const { request, steps, answer } of this.turns) messages.push(...messagesOf(request, steps, answer));
+    // Every turn copies all those before it, and `structuredClone` is many times slower on plain JSON.
+    return klona(messages);
   }
 
   /** What a judge sees under `context`. It ends with the current answer. */

@@ -4,7 +4,7 @@ import { JudgeError } from '../records/errors.js';
 import type { Prompt, ProviderReply, ProviderRequest } from '../records/provider.js';
 import type { Backend } from './backend.js';
 import { type Endpoint, endpointOf } from './endpoint.js';
-import { assertNoErrorIn, fetchFor, sdkTimeoutMs } from './http.js';
+import { assertNoErrorIn, fetchWhole, sdkTimeoutMs } from './http.js';
 import { withoutRefused } from './optional-parameters.js';
 import { cacheMarksOf, type ImagePart } from './prompt-parts.js';
 
@@ -31,20 +31,16 @@ let loading: Promise<Sdk> | undefined;
 
 export function anthropicBackend(settings: Settings, model: string): Backend {
   const endpoint = endpointOf(settings, 'anthropic', model, /\/v1(\/messages)?$/);
-  return { ...endpoint, provider: { complete: (request) => complete(settings, endpoint, request) } };
+  return { ...endpoint, provider: { complete: (request) => complete(endpoint, request) } };
 }
 
-async function complete(
-  settings: Settings,
-  endpoint: Endpoint,
-  request: ProviderRequest,
-): Promise<ProviderReply> {
+async function complete(endpoint: Endpoint, request: ProviderRequest): Promise<ProviderReply> {
   const sdk = await (loading ??= import('./anthropic-sdk.js'));
   const client = new sdk.Anthropic({
     apiKey: endpoint.key?.value,
     baseURL: endpoint.baseUrl,
     defaultQuery: endpoint.query,
-    fetch: fetchFor(settings),
+    fetch: fetchWhole,
     maxRetries: 0,
     timeout: sdkTimeoutMs,
     logLevel: 'off',

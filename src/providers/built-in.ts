@@ -3,11 +3,10 @@ import { JudgeError } from '../records/errors.js';
 import { anthropicBackend } from './anthropic.js';
 import type { Backend } from './backend.js';
 import { variablesOf } from './catalog.js';
-import { createEmbeddedProvider } from './embedded/embedded-provider.js';
 import { ollamaBackend } from './ollama/ollama-backend.js';
 import { openAiBackend } from './openai/openai-backend.js';
 
-/** The way to a model. The backend is resolved on each call, so a missing key or address spares replays. */
+/** The way to a model. The backend is resolved on first use, so a missing key or address spares replays. */
 export interface Route {
   /** The model id without its prefix. */
   name: string;
@@ -16,7 +15,7 @@ export interface Route {
 }
 
 /** Routes a model id by its prefix. An id with no known prefix belongs, whole, to the gateway. */
-export function builtInRoute(project: Project, id: string): Route {
+export async function builtInRoute(project: Project, id: string): Promise<Route> {
   const { settings } = project;
   const [, prefix, name = ''] = /^([^/]*)\/(.*)$/s.exec(id) ?? [];
   switch (prefix) {
@@ -29,8 +28,10 @@ export function builtInRoute(project: Project, id: string): Route {
       return { name, backend: () => openAiBackend(settings, prefix, name) };
     case 'local':
       return { name, describes: true, backend: () => ollamaBackend(settings, name) };
-    case 'embedded':
-      return { name, describes: true, backend: () => embeddedBackend(project) };
+    case 'embedded': {
+      const backend = await embeddedBackend(project);
+      return { name, describes: true, backend: () => backend };
+    }
     case 'vscode':
       return { name, backend: () => refuseOutsideEditor(id) };
     default:
@@ -45,7 +46,8 @@ export function builtInRoute(project: Project, id: string): Route {
 const embeddedBackends = new WeakMap<Project, Backend>();
 
 /** A project keeps its provider, so that each model is prepared once. */
-function embeddedBackend(project: Project): Backend {
+async function embeddedBackend(project: Project): Promise<Backend> {
+  const { createEmbeddedProvider } = await import('./embedded/embedded-provider.js');
   let backend = embeddedBackends.get(project);
   if (!backend) {
     const provider = createEmbeddedProvider(project);

@@ -64,6 +64,7 @@ export function serverAccountOf(thrown: unknown): { status?: number; said: strin
 
 export function readFailure(thrown: unknown): Failure {
   const { status, said } = serverAccountOf(thrown);
+  if (isRedirect(thrown)) return { code: 'BAD_REPLY', detail: 'it redirects the request' };
   if (status === undefined && !(thrown instanceof ServerFailure)) return readLocalFailure(thrown);
   const { error, headers, responseHeaders } = thrown as Thrown;
   const detail = sentenceIn(error) ?? messageOf(thrown);
@@ -76,6 +77,11 @@ export function readFailure(thrown: unknown): Failure {
   }
   const transience = status === 429 ? 'rateLimit' : status === 503 || status === 529 ? 'busy' : 'glitch';
   return { code, status, detail, transience, retryAfterMs: retryAfterMsOf(header) };
+}
+
+function isRedirect(thrown: unknown): boolean {
+  const { status } = (thrown ?? {}) as Thrown;
+  return typeof status === 'number' && status >= 300 && status < 400;
 }
 
 function readLocalFailure(thrown: unknown): Failure {

@@ -1,6 +1,3 @@
-import { timeoutMsOf } from '../project/run-settings.js';
-import type { Settings } from '../project/settings.js';
-
 /** A server's own account of a failure. It has no status when it came inside an HTTP 200 that named none. */
 export class ServerFailure extends Error {
   constructor(
@@ -30,17 +27,8 @@ export async function successful(response: Response): Promise<Response> {
 /** The SDKs' own timeouts are set out of reach, since the deadline is kept above them. */
 export const sdkTimeoutMs = 2 ** 31 - 1;
 
-const nodeFetchPatienceMs = 300_000;
+let loading: Promise<typeof import('./lean-fetch.js')> | undefined;
 
-/**
- * A fetch that waits as long as `JUDGE_TIMEOUT_MS` allows. Node's own gives up after five minutes without
- * headers, but is preferred below that because it carries the proxy settings of the process or the editor.
- */
-export function fetchFor(settings: Settings): typeof fetch {
-  return timeoutMsOf(settings) < nodeFetchPatienceMs ? fetchNormally : fetchPatiently;
-}
-
-const fetchNormally: typeof fetch = (input, init) => fetch(input, init);
-
-const fetchPatiently: typeof fetch = async (input, init) =>
-  (await import('./patient-fetch.js')).patientFetch(input, init);
+/** The fetch of every call to a judge. Node's HTTP modules load with the first, which a replay may never make. */
+export const fetchWhole: typeof fetch = async (address, init) =>
+  (await (loading ??= import('./lean-fetch.js'))).leanFetch(address as string | URL, init);

@@ -50,7 +50,7 @@ export async function openModel(project: Project, id: string): Promise<JudgeMode
     .at(0);
   return registered
     ? modelOver(project, id, registered.provider, id.slice(registered.prefix.length))
-    : modelOn(project, id, builtInRoute(project, id));
+    : modelOn(project, id, await builtInRoute(project, id));
 }
 
 /** Puts the shared limits around a provider. Calls through one provider object share one queue. */
@@ -68,11 +68,12 @@ function modelOn({ settings }: Project, id: string, { name, describes, backend }
   if (name.trim() === '')
     throw new JudgeError('NO_MODEL', `"${id}" names no model. Add one after the prefix.`);
 
+  let resolved: Backend | undefined;
   const guarded = async <T>(
     signal: AbortSignal | undefined,
     work: (call: Call) => Promise<T>,
   ): Promise<T> => {
-    const call: Call = { settings, id, signal, backend: backend() };
+    const call: Call = { settings, id, signal, backend: (resolved ??= backend()) };
     // One signal may cancel a thousand queued calls, which Node would report as a leak.
     if (signal) setMaxListeners(0, signal);
     try {
@@ -91,6 +92,7 @@ function modelOn({ settings }: Project, id: string, { name, describes, backend }
 }
 
 async function factsOf(call: Call, model: string): Promise<ModelFacts> {
+  if (call.backend.facts) return call.backend.facts();
   const facts = await withinDeadline(call, async (signal) => call.backend.provider.describe?.(model, signal));
   return checked(modelFactsSchema, facts ?? {}, `describe() for ${call.id}`);
 }

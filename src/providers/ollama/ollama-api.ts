@@ -3,10 +3,10 @@ import * as z from 'zod';
 import { JudgeError } from '../../records/errors.js';
 import type { ModelFacts } from '../../records/provider.js';
 import { readFailure } from '../failure.js';
-import { ServerFailure, successful } from '../http.js';
+import { fetchWhole, ServerFailure, successful } from '../http.js';
 import { withDeadline } from '../limits/waiting.js';
 
-// These look-ups use plain fetch because a replay makes them too, and a replay loads no SDK.
+// These look-ups use no SDK because a replay makes them too, and a replay loads none.
 
 /** An installed model, as Ollama describes it. */
 export interface OllamaModel extends ModelFacts {
@@ -86,7 +86,7 @@ function lookUpOnce<T>(host: string, path: string, schema: z.ZodType<T>, body?: 
       headers: { 'content-type': 'application/json' },
       body: JSON.stringify(body),
     };
-    const response = await fetch(`${host}/api/${path}`, { signal, ...post });
+    const response = await fetchWhole(`${host}/api/${path}`, { signal, ...post });
     // Only /api/show can miss a model. Any other 404 comes from a server that is not Ollama.
     const answer =
       response.status === 404 && !body ? await response.text() : await (await successful(response)).json();

@@ -3,7 +3,6 @@ import { JudgeError } from '../../records/errors.js';
 import type { ProviderReply, ProviderRequest } from '../../records/provider.js';
 import type { Backend } from '../backend.js';
 import { readFailure } from '../failure.js';
-import { fetchFor } from '../http.js';
 import { likelyTokensOf, wholeTextOf } from '../prompt-parts.js';
 import { describeOllamaModel, loadedContextOf, ollamaVersionOf } from './ollama-api.js';
 import { ollamaHostOf } from './ollama-host.js';
@@ -31,10 +30,7 @@ export function ollamaBackend(settings: Settings, name: string): Backend {
       concurrency: 1,
       describe: (model) => describeOllamaModel(host, model),
       complete: async (request) =>
-        complete(
-          { host, fetch: fetchFor(settings), model: await describeOllamaModel(host, request.model) },
-          request,
-        ),
+        complete({ host, model: await describeOllamaModel(host, request.model) }, request),
     },
   };
 }

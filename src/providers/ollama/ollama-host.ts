@@ -1,4 +1,3 @@
-import { isIPv6 } from 'node:net';
 import type { Settings } from '../../project/settings.js';
 import { parseAddress } from '../endpoint.js';
 
@@ -24,7 +23,8 @@ export function ollamaHostOf(settings: Settings): string {
 function spelledOut(value: string): string {
   const address = value.replace(/^["']|["']$/g, '');
   if (address.includes('://')) return address;
-  if (isIPv6(address)) return `http://[${address}]:${defaultPort}`;
+  const asIPv6 = `http://[${address}]:${defaultPort}`;
+  if (URL.canParse(asIPv6)) return asIPv6;
   const [, host, port = defaultPort, path = ''] = /^([^/]*?)(?::(\d+))?(\/.*)?$/s.exec(address) ?? [];
   return `http://${host || '127.0.0.1'}:${port}${path}`;
 }

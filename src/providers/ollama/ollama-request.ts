@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { JudgeError } from '../../records/errors.js';
 import type { ProviderReply, ProviderRequest } from '../../records/provider.js';
 import { firstTokenOf, logprobsSchema, topLogprobs } from '../first-token.js';
-import { assertNoErrorIn, successful } from '../http.js';
+import { fetchWhole, assertNoErrorIn, successful } from '../http.js';
 import { imagesOf, textOf } from '../prompt-parts.js';
 import type { OllamaModel } from './ollama-api.js';
 
@@ -21,7 +21,6 @@ let loading: Promise<typeof import('ollama/browser')> | undefined;
 /** One server, one model. */
 export interface OllamaTarget {
   host: string;
-  fetch: typeof fetch;
   model: OllamaModel;
 }
 
@@ -32,7 +31,7 @@ export function alwaysThinks({ architecture }: OllamaModel): boolean {
 
 /** Sends one request with a given context size, and forbids the server to cut anything to fit it. */
 export async function askOllama(
-  { host, fetch, model }: OllamaTarget,
+  { host, model }: OllamaTarget,
   request: ProviderRequest,
   contextSize: number,
 ): Promise<ProviderReply> {
@@ -41,7 +40,7 @@ export async function askOllama(
   // The client passes no signal on, drops the headers of an error, and prints to the console while reading one.
   const client = new Ollama({
     host,
-    fetch: async (url, init) => successful(await fetch(url, { ...init, signal })),
+    fetch: async (url, init) => successful(await fetchWhole(url, { ...init, signal })),
   });
   const common = {
     model: model.name,

@@ -1,10 +1,9 @@
-import { createHash } from 'node:crypto';
-import { timeoutMsOf } from '../../project/run-settings.js';
+import { hash } from 'node:crypto';
 import type { Settings } from '../../project/settings.js';
-import type { ProviderReply, ProviderRequest } from '../../records/provider.js';
+import type { ModelFacts, ProviderReply, ProviderRequest } from '../../records/provider.js';
 import type { Backend } from '../backend.js';
 import { type Endpoint, endpointOf } from '../endpoint.js';
-import { fetchFor } from '../http.js';
+import { fetchWhole } from '../http.js';
 import { withoutRefused } from '../optional-parameters.js';
 import { type ChatReply, readChatReply } from './chat-reply.js';
 import { chatRequestOf, dialects, type OpenAiCompatibleName, refusals } from './chat-request.js';
@@ -22,13 +21,14 @@ export function openAiBackend(settings: Settings, name: OpenAiCompatibleName, mo
   const endpoint = endpointOf(settings, name, model, /\/chat\/completions$/);
   return {
     ...endpoint,
-    provider: {
-      complete: (request) => complete(settings, name, endpoint, request),
-      // One name can mean other weights on another gateway.
-      describe: () =>
-        Promise.resolve({ build: createHash('sha256').update(endpoint.baseUrl).digest('hex').slice(0, 16) }),
-    },
+    facts: () => gatewayFacts(endpoint),
+    provider: { complete: (request) => complete(settings, name, endpoint, request) },
   };
+}
+
+/** One name can mean other weights on another gateway, so its address stands for the build. */
+function gatewayFacts({ baseUrl }: Endpoint): ModelFacts {
+  return { build: hash('sha256', baseUrl).slice(0, 16) };
 }
 
 async function complete(
@@ -76,11 +76,11 @@ async function clientFor(
       project: settings('OPENAI_PROJECT_ID')?.value,
     }),
   };
-  const identity = JSON.stringify([name, options, timeoutMsOf(settings)]);
+  const identity = JSON.stringify([name, options]);
   let client = clients.get(identity);
   if (!client) {
     const sdk = await (loading ??= import('./openai-client.js'));
-    clients.set(identity, (client = new sdk.Client({ ...options, fetch: fetchFor(settings) }, isOpenAi)));
+    clients.set(identity, (client = new sdk.Client({ ...options, fetch: fetchWhole }, isOpenAi)));
   }
   return client;
 }

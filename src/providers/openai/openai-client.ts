@@ -1,8 +1,12 @@
 import OpenAI, { type APIError, type ClientOptions } from 'openai';
 import { sdkTimeoutMs, ServerFailure } from '../http.js';
 
-/** The SDK's client, with nothing taken from the environment unasked and no error text lost. */
+type BuiltRequest = Awaited<ReturnType<OpenAI['buildRequest']>>;
+
+/** The SDK's client for chat completions alone, with nothing taken from the environment unasked and no error text lost. */
 export class Client extends OpenAI {
+  #firstRequest?: Promise<BuiltRequest>;
+
   constructor(
     { apiKey, ...options }: Omit<ClientOptions, 'apiKey'> & { apiKey?: string },
     isOpenAi: boolean,
@@ -22,6 +26,12 @@ export class Client extends OpenAI {
     });
     // This also drops OPENAI_CUSTOM_HEADERS, which the SDK would send to any host.
     if (!isOpenAi) this._options.defaultHeaders = apiKey ? {} : { Authorization: null };
+  }
+
+  /** One call differs from the next only in body and signal, and the SDK is slow to merge its headers. */
+  override async buildRequest(options: Parameters<OpenAI['buildRequest']>[0]): Promise<BuiltRequest> {
+    const first = await (this.#firstRequest ??= super.buildRequest({ ...options, body: {}, signal: null }));
+    return { ...first, req: { ...first.req, body: JSON.stringify(options.body), signal: options.signal } };
   }
 
   /** The SDK keeps only a body's `error` key, which Gemini's and FastAPI's errors do not have. */

@@ -1,0 +1,58 @@
+import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { claudeMessage, completion, errorOf, gatewayWith, hang, projectWith, serve } from './servers.js';
+
+const key = 'sk-a-key-that-must-stay-home';
+const redirect = (location: string, status = 307) => new Response(null, { status, headers: { location } });
+
+test.each([
+  ['anthropic', claudeMessage],
+  ['openai', completion],
+])('a redirect to another origin gets the %s request without its key', async (name, reply) => {
+  const elsewhere = await serve(() => reply());
+  const home = await serve(() => redirect(elsewhere.url));
+  const variable = name.toUpperCase();
+  const { ask } = projectWith({ [`${variable}_BASE_URL`]: home.url, [`${variable}_API_KEY`]: key });
+  expect((await ask({ model: `${name}/judge` })).pass).toBe(true);
+  expect(JSON.stringify(home.seen[0].headers)).toContain(key);
+  expect(JSON.stringify(elsewhere.seen[0].headers)).not.toContain(key);
+  expect(elsewhere.seen[0].body).toEqual(home.seen[0].body);
+});
+
+test('a redirect within the origin keeps the key', async () => {
+  const { ask, seen } = await gatewayWith((_, call) => (call ? completion() : redirect('moved', 308)), {
+    JUDGE_API_KEY: key,
+  });
+  expect((await ask()).pass).toBe(true);
+  expect(seen[1].path).toMatch(/\/moved$/);
+  expect(seen[1].headers.authorization).toBe(`Bearer ${key}`);
+});
+
+test('a redirect that would drop the body is an error that names the address to check', async () => {
+  const { ask, seen } = await gatewayWith(() => redirect('/sign-in', 302));
+  expect(await errorOf(ask())).toMatchObject({
+    code: 'BAD_REPLY',
+    message: expect.stringMatching(/redirect.*JUDGE_GATEWAY_BASE_URL/),
+  });
+  expect(seen).toHaveLength(1);
+});
+
+test('a compressed reply is read', async () => {
+  const { ask } = await gatewayWith((_seen, _call, outgoing) => {
+    outgoing.writeHead(200, { 'content-type': 'application/json', 'content-encoding': 'gzip' });
+    outgoing.end(gzipSync(JSON.stringify(completion())));
+    return hang;
+  });
+  expect((await ask()).pass).toBe(true);
+});
+
+test('a reply that breaks off is asked for again, even if what came is a whole verdict', async () => {
+  const { ask, seen } = await gatewayWith((_seen, call, outgoing) => {
+    if (call > 0) return completion();
+    outgoing.writeHead(200, { 'content-type': 'application/json' });
+    outgoing.write(JSON.stringify(completion()), () => outgoing.destroy());
+    return hang;
+  });
+  expect((await ask()).pass).toBe(true);
+  expect(seen).toHaveLength(2);
+});
