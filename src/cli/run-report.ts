@@ -8,6 +8,7 @@ import { defaultReportFile, writeReportFile } from '../report/report-file.js';
 import { readCacheFile } from '../store/cache.js';
 import { folders, listFolder } from '../store/judge-folder.js';
 import { readResults } from '../store/results.js';
+import { runTestsFirst } from './no-results.js';
 import { print } from './terminal.js';
 
 export interface ReportOptions {
@@ -23,7 +24,7 @@ export async function runReport({ out }: ReportOptions): Promise<void> {
   const having = (outcome: string): number => results.filter((result) => result.outcome === outcome).length;
   const tally = `${count(results.length, 'result')}, ${having('fail')} failed, ${having('error')} errored`;
   print(`Wrote ${relative(process.cwd(), file)} (${tally}).`);
-  if (results.length === 0) print('No test has recorded a verdict in this project yet. Run the tests first.');
+  if (results.length === 0) print(`No test has recorded a verdict in this project yet. ${runTestsFirst}`);
 }
 
 /** A cache that was copied from CI has no results beside it. */

@@ -17,7 +17,9 @@ export function locateImages(input: JudgeInput, folders: readonly string[]): Jud
     const path = input[field];
     if (typeof path !== 'string' || path.length > longestPath || path.startsWith('data:') || isAbsolute(path))
       continue;
-    const tried = [...new Set(folders.map((folder) => realPathOf(resolve(folder, path))))];
+    const tried = [
+      ...new Set(folders.map((folder) => realPathOf(resolve(folder, path.replaceAll('\\', '/'))))),
+    ];
     const found = tried.filter((candidate) => existsSync(candidate));
     if (found.length !== 1) {
       throw new JudgeError(

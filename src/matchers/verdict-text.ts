@@ -18,7 +18,9 @@ export function verdictText(verdict: Verdict, scale: Scale = 100): string {
   const unmet = claims.filter(({ met }) => !met).map(({ criterion }) => plainLine(criterion));
   return [
     `Received: ${headlineOf(verdict, scale)}`,
-    ...(unmet.length > 0 ? [`Unmet: ${unmet.join('; ')}`] : []),
+    ...(unmet.length > 0
+      ? [`Unmet: ${unmet.reduce((list, next) => `${list.replace(/\.$/, '')}; ${next}`)}`]
+      : []),
     ...(claims.length === 0 ? [plainLine(verdict.reasoning)] : []),
     ...criteria.flatMap((criterion, index) => [
       ...criterionLines(criterion),

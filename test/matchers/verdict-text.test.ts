@@ -19,6 +19,15 @@ const vote = (model: string, criteria: Criterion[], sample = 0): Vote => ({
 });
 const textOf = (votes: Vote[], cost = { calls: 0, ms: 0 }) => verdictText(tally({}, votes, cost));
 
+test('unmet sentences are listed with no full stop before a semicolon', () => {
+  const criteria = ['Gives the fare.', 'Names the pier.'].map((criterion) => ({
+    criterion,
+    met: false,
+    why: '',
+  }));
+  expect(textOf([vote('a', criteria)])).toContain('Unmet: Gives the fare; Names the pier.\n');
+});
+
 test("a split panel shows each voter's answer per requirement, and the one that could not answer", () => {
   const errored: Vote = {
     model: 'd',

@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { checkInput } from '../../engine/input/check-input.js';
 import { imageUriOf, splitImageUri } from '../../engine/input/image.js';
 import type { CaseDraft, DatasetCase, TextEdit } from '../../records/dataset.js';
 import { imageFields, type RecordedInput } from '../../records/input.js';
 import { digest } from '../../store/digest.js';
+import { replaceUserFile } from '../../store/replace-file.js';
 import { materialKey, withoutJudge } from '../material-key.js';
 import type { DatasetText } from './case-tree.js';
 import { appendCases, changeCase } from './edit.js';
@@ -64,7 +64,7 @@ function withImagesBeside(file: string, input: RecordedInput, root: string): Rec
     moved[field] = `${parse(file).name}-images/${digest(base64)}.${mediaType.slice('image/'.length)}`;
     const path = join(dirname(file), moved[field]);
     mkdirSync(dirname(path), { recursive: true });
-    if (!existsSync(path)) writeFileAtomic.sync(path, Buffer.from(base64, 'base64'));
+    if (!existsSync(path)) replaceUserFile(path, Buffer.from(base64, 'base64'));
   }
   return moved;
 }

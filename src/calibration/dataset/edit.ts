@@ -18,19 +18,11 @@ export interface CaseChange {
 
 /** The edits that change the case at `index`. Text with a syntax error is refused. */
 export function changeCase(source: DatasetText, index: number, change: CaseChange): TextEdit[] {
-  return changeCases(source, new Map([[index, change]]));
-}
-
-/** `changeCase` for many cases at once, by index. */
-export function changeCases(source: DatasetText, changes: ReadonlyMap<number, CaseChange>): TextEdit[] {
-  const nodes = caseListOf(source).children ?? [];
-  return [...changes].flatMap(([index, change]) => {
-    const node = nodes[index];
-    if (!node || !fieldsOf(source, node).has('input')) {
-      throw new JudgeError('INVALID_DATASET', `${source.file} has no case ${index + 1} with an "input".`);
-    }
-    return editsOf(source, node, change);
-  });
+  const node = caseListOf(source).children?.[index];
+  if (!node || !fieldsOf(source, node).has('input')) {
+    throw new JudgeError('INVALID_DATASET', `${source.file} has no case ${index + 1} with an "input".`);
+  }
+  return editsOf(source, node, change);
 }
 
 /** The edits that confirm every unreviewed label as it stands. */

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { diffChars } from 'diff';
 import { findNodeAtLocation, getNodeValue, type Node } from 'jsonc-parser';
@@ -36,7 +36,10 @@ export function loadDataset(file: string): Dataset {
 
 /** Reads a dataset from text, such as an unsaved document. `file` says what its images are relative to. */
 export function parseDataset(text: string, file: string): Dataset {
-  const reading: Reading = { text, file: resolve(file), remarks: new Map() };
+  // Through a link it is still one dataset, with its images beside the real file.
+  // A linked folder keeps its name, which is the one that the project and the editor know.
+  const path = existsSync(file) && lstatSync(file).isSymbolicLink() ? realpathSync(file) : resolve(file);
+  const reading: Reading = { text, file: path, remarks: new Map() };
   let last = { line: 1, offset: 0 };
   const cases = (caseListOf(reading).children ?? []).map((node, index) => {
     const linesOn = lineAt(text.slice(last.offset), node.offset - last.offset) - 1;

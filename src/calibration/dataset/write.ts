@@ -1,17 +1,19 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { lock } from 'proper-lockfile';
-import writeFileAtomic from 'write-file-atomic';
 import { readTextFile } from '../../project/text-file.js';
 import type { CaseDraft, TextEdit } from '../../records/dataset.js';
 import { JudgeError, messageOf } from '../../records/errors.js';
+import { replaceUserFile } from '../../store/replace-file.js';
 import { addCases } from './add-cases.js';
 import type { DatasetText } from './case-tree.js';
 import { applyTextEdits } from './edit.js';
 
 /** Long enough to outlast the lock of a writer that was killed, which goes stale after ten seconds. */
-const retries = { retries: 300, factor: 1, minTimeout: 100 };
+const lockTries = 300;
+const lockWaitMs = 100;
 
 /**
  * Edits a dataset on disk, or creates it. Writers take turns, and the file is replaced by a rename,
@@ -24,13 +26,13 @@ export async function editDatasetFile(
   const path = existsSync(file) ? realpathSync(file) : resolve(file);
   try {
     mkdirSync(dirname(path), { recursive: true });
-    const release = await lock(path, { realpath: false, retries });
+    const release = await takeTurn(path);
     try {
       const exists = existsSync(path);
       const encoding = exists ? getBOMEncoding(readFileSync(path)) : null;
       const text = exists ? readTextFile(path, 'INVALID_DATASET') : '';
       const edits = editsOf({ text, file: path });
-      if (edits.length > 0) writeFileAtomic.sync(path, bytesOf(applyTextEdits(text, edits), encoding));
+      if (edits.length > 0) replaceUserFile(path, bytesOf(applyTextEdits(text, edits), encoding));
     } finally {
       await release();
     }
@@ -54,6 +56,18 @@ export async function addCasesToFile(
     return addition.edits;
   });
   return added;
+}
+
+/** The library's own retries would wait out a full or read-only disk too. */
+async function takeTurn(path: string): Promise<() => Promise<void>> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await lock(path, { realpath: false });
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ELOCKED' || tries === lockTries) throw error;
+      await sleep(lockWaitMs);
+    }
+  }
 }
 
 function bytesOf(text: string, marked: ReturnType<typeof getBOMEncoding>): Buffer {

@@ -4,6 +4,7 @@ import { harvestDrafts } from '../../calibration/harvest.js';
 import { count } from '../../records/wording.js';
 import { projectAt } from '../../project/project.js';
 import { JudgeError } from '../../records/errors.js';
+import { runTestsFirst } from '../no-results.js';
 import { print, printJson } from '../terminal.js';
 import type { CalibrateFlags } from './command.js';
 import { reviewHelp } from './review-help.js';
@@ -14,7 +15,7 @@ export async function harvest(file: string, { limit, json }: CalibrateFlags): Pr
   if (drafts.length === 0) {
     throw new JudgeError(
       'INVALID_INPUT',
-      `There is nothing to harvest: no test has judged anything in ${project.root}. Run the tests first.`,
+      `There is nothing to harvest: no test has judged anything in ${project.root}. ${runTestsFirst}`,
     );
   }
   const added = await addCasesToFile(file, drafts, project.root, limit);

@@ -12,6 +12,7 @@ import { exchangeOf } from '../../records/exchange.js';
 import { listOf } from '../../records/input.js';
 import { costText, errorLines, firstOf } from '../layout.js';
 import { runInterruptibly } from '../long-run.js';
+import { runTestsFirst } from '../no-results.js';
 import { print, printError, printJson } from '../terminal.js';
 import type { ProbeFlags } from './command.js';
 
@@ -27,7 +28,7 @@ export async function probe({ model, limit, add, dryRun, json, ...flags }: Probe
   if (probes.length === 0) {
     throw new JudgeError(
       'INVALID_INPUT',
-      `There is no recorded assertion to probe in ${project.root}. Run the tests first.`,
+      `There is no recorded assertion to probe in ${project.root}. ${runTestsFirst}`,
     );
   }
   say(

@@ -31,7 +31,8 @@ export function splitImageUri(uri: string): { mediaType: ImageMediaType; base64:
 function bytesOf(image: Image, field: string, folder: string): Buffer {
   if (typeof image !== 'string') return Buffer.from(image.buffer, image.byteOffset, image.byteLength);
   if (image.startsWith('data:')) return Buffer.from(image.slice(image.indexOf(',') + 1), 'base64');
-  const path = resolve(folder, image);
+  // A path that was written on Windows must name the same file in CI.
+  const path = resolve(folder, image.replaceAll('\\', '/'));
   let size: number | undefined;
   try {
     const stats = statSync(path);
