@@ -23,7 +23,18 @@ test.each([
     'module',
   ],
   ['Vitest', 'vitest', ['vitest/vitest.mjs', 'run'], {}, 'module'],
+  [
+    'Vitest, with another environment and no time for a judge,',
+    'vitest',
+    ['vitest/vitest.mjs', 'run'],
+    {
+      'vitest.config.ts':
+        "export default { test: { environment: './absent.js', testTimeout: 1, hookTimeout: 1 } };",
+    },
+    'module',
+  ],
   ['CommonJS Jest', 'jest', ['jest/bin/jest.js'], {}, undefined],
+  ['ESM Jest', 'jest', ['jest/bin/jest.js'], {}, 'module'],
 ])(
   'in %s the example passes with a judge, and skips with a notice without one',
   async (_, runner, [script, ...args], files, type) => {
@@ -37,7 +48,7 @@ test.each([
     const runTests = async () => {
       const { stdout, stderr } = await promisify(execFile)(
         process.execPath,
-        [join(root, 'node_modules', script), ...args],
+        ['--experimental-vm-modules', join(root, 'node_modules', script), ...args],
         { cwd: root, env: { ...process.env, NO_COLOR: '1' } },
       );
       return stdout + stderr;
@@ -60,7 +71,6 @@ test('the starter dataset calibrates, and a second init changes nothing', async 
   await cli('init');
   expect(JSON.parse(read('package.json'))).toEqual({
     scripts: { test: 'jest', 'judge:calibrate': 'judge-lens calibrate' },
-    jest: { testTimeout: 300_000 },
   });
   expect(read('tests/ai-judge/calibration.json')).toContain('model-labelled');
   const first = contentsOf(root);
@@ -88,11 +98,28 @@ test("init overwrites nothing of the user's, and keeps the style of package.json
   );
   const others = () => contentsOf(root).filter(([, name]) => name !== 'package.json');
   const before = others();
-  expect((await cli('init')).stdout).toContain('Add test: { testTimeout: 300000 } to vite.config.ts');
+  expect((await cli('init')).stdout).toContain(
+    'Add test: { testTimeout: 300000, hookTimeout: 300000 } to vite.config.ts',
+  );
   expect(others()).toEqual(before);
   expect(read('package.json')).toBe(
     '\ufeff{\r\n\t"scripts": {\r\n\t\t"test": "vitest",\r\n\t\t"judge:calibrate": "judge-lens calibrate"\r\n\t}\r\n}\r\n',
   );
+});
+
+test('init names the timeout that a config lacks, and a filter that may hide the example', async () => {
+  const { cli, read } = await workbench(
+    undefined,
+    {},
+    {
+      'package.json': manifest({ devDependencies: { vitest: '*' } }),
+      'vitest.config.ts': "export default { test: { include: ['src/**/*.test.ts'], testTimeout: 60000 } };",
+    },
+  );
+  const { stdout } = await cli('init');
+  expect(stdout).toContain('Add test: { hookTimeout: 300000 } to vitest.config.ts');
+  expect(stdout).toContain('sets "include". If that leaves out tests/ai-judge/example.test.ts');
+  expect(read('tests/ai-judge/example.test.ts')).toContain('timeout: 300000');
 });
 
 test('in a pnpm monorepo each package gets its files, and a workflow at the top', async () => {
@@ -108,6 +135,8 @@ test('in a pnpm monorepo each package gets its files, and a workflow at the top'
     },
   );
   for (const app of ['a', 'b', 'a', 'b']) await startCli(join(root, 'apps', app), ['init']).done;
+  expect((await startCli(join(root, 'apps/a'), ['init']).done).stdout).toContain('own .env (apps/a/.env)');
+  expect(read('apps/b/vitest.config.mjs')).toContain('testTimeout: 300000, hookTimeout: 300000');
   expect(read('apps/b/tests/ai-judge/example.test.ts')).toContain('judge-lens/vitest');
   expect(readdirSync(join(root, '.github/workflows'))).toEqual([
     'judge-calibration-apps-b.yml',

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { projectPath } from '../../project/project.js';
 import { readTextFile } from '../../project/text-file.js';
@@ -35,7 +36,8 @@ ${assertion}
 }
 
 function vitestSpec(): string {
-  return `import { findJudge } from 'judge-lens';
+  return `// @vitest-environment node
+import { findJudge } from 'judge-lens';
 import 'judge-lens/vitest';
 import { expect, test } from 'vitest';
 
@@ -52,11 +54,18 @@ ${assertion}
 `;
 }
 
-function jestSpec(usesImport: boolean): string {
-  const imports = usesImport
-    ? "import { namedJudge } from 'judge-lens';\nimport 'judge-lens/jest';"
-    : "const { namedJudge } = require('judge-lens');\nrequire('judge-lens/jest');";
-  return `${imports}
+function jestSpec(survey: Survey, isTyped: boolean): string {
+  // TypeScript 6 loads no @types package unasked, and pnpm hides @jest/globals unless it is a dependency.
+  const globals =
+    isTyped && survey.uses('@types/jest')
+      ? '/// <reference types="jest" />'
+      : "import { expect, test } from '@jest/globals';";
+  const imports =
+    isTyped || survey.isModule
+      ? `${globals}\nimport { namedJudge } from 'judge-lens';\nimport 'judge-lens/jest';`
+      : "const { namedJudge } = require('judge-lens');\nrequire('judge-lens/jest');";
+  return `/** @jest-environment node */
+${imports}
 
 ${notice}
 // Jest cannot skip a test that has started, so this goes by JUDGE_MODEL and does not look for Ollama.
@@ -69,13 +78,22 @@ ${assertion}
 `;
 }
 
-/** An example test, in the language and the place in which the runner will find it. */
-export function exampleSpec(survey: Survey, runner: Runner): { path: string; text: string } {
-  const isTyped = survey.uses(runner === 'jest' ? 'ts-jest' : 'typescript');
-  const name = `ai-judge/example.${runner === 'playwright' ? 'spec' : 'test'}.${isTyped ? 'ts' : 'js'}`;
-  const path = join(survey.root, runner === 'playwright' ? playwrightFolder(survey) : 'tests', name);
-  if (runner === 'jest') return { path, text: jestSpec(isTyped || survey.isModule) };
-  return { path, text: runner === 'vitest' ? vitestSpec() : playwrightSpec() };
+/** An example test, in the language and the place in which the runner will find it, or `advice` if it may not. */
+export function exampleSpec(survey: Survey, runner: Runner): { path: string; text: string; advice?: string } {
+  const config = survey.configOf(runner);
+  const isTyped =
+    runner === 'jest' ? survey.uses('ts-jest') : survey.uses('typescript') || config?.endsWith('ts') === true;
+  const name = `ai-judge/example.${runner === 'playwright' ? 'spec' : 'test'}`;
+  const stem = join(survey.root, runner === 'playwright' ? playwrightFolder(survey) : 'tests', name);
+  // A project that has since changed language keeps the example that it has.
+  const path = [`${stem}.ts`, `${stem}.js`].find(existsSync) ?? `${stem}.${isTyped ? 'ts' : 'js'}`;
+  const texts = { playwright: playwrightSpec, vitest: vitestSpec, jest: () => jestSpec(survey, isTyped) };
+  const filter =
+    config && /\b(include|roots|testMatch|testRegex)["']?:/.exec(readTextFile(config, 'INVALID_CONFIG'))?.[1];
+  const advice =
+    filter &&
+    `${projectPath(survey.root, config)} sets "${filter}". If that leaves out ${projectPath(survey.root, path)}, move the example beside your tests.`;
+  return { path, text: texts[runner](), advice };
 }
 
 /** The config is read as text and never run. A `testDir` that is computed, or outside the project, is not followed. */

@@ -1,13 +1,13 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { applyEdits, findNodeAtLocation, modify } from 'jsonc-parser';
-import writeFileAtomic from 'write-file-atomic';
 import { parseJsonText } from '../../project/json-text.js';
 import { configFiles } from '../../project/policy.js';
 import { projectPath } from '../../project/project.js';
 import { readTextFile } from '../../project/text-file.js';
 import { recommendedModels } from '../../providers/catalog.js';
 import { defaultDatasetFile } from '../../records/dataset.js';
+import { replaceUserFile } from '../../store/replace-file.js';
 import { exampleSpec, testTimeoutMs } from './example-spec.js';
 import { starterDataset } from './starter-dataset.js';
 import { type Runner, type Survey, surveyProject } from './survey.js';
@@ -43,10 +43,11 @@ export function setUpProject(folder: string, options: { runner?: Runner } = {}):
   const { root } = survey;
   const runner = options.runner ?? survey.runner;
   const config = configFiles.find((file) => existsSync(join(root, file))) ?? 'config/aiJudge.config.ts';
-  const timeout = timeoutOf(survey, runner);
+  const example = runner && exampleSpec(survey, runner);
+  const timeout = runner === 'vitest' ? vitestTimeouts(survey) : {};
   const changes = [
-    addKey(root, ['scripts', 'judge:calibrate'], 'judge-lens calibrate'),
-    ...(runner ? [create(root, exampleSpec(survey, runner), `an example test for ${runner}`)] : []),
+    addScript(root, 'judge:calibrate', 'judge-lens calibrate'),
+    ...(example ? [create(root, example, `an example test for ${runner}`)] : []),
     create(
       root,
       { path: join(root, defaultDatasetFile), text: starterDataset() },
@@ -56,42 +57,45 @@ export function setUpProject(folder: string, options: { runner?: Runner } = {}):
     create(root, nightlyWorkflow(survey), 'nightly calibration'),
     ...(timeout.change ? [timeout.change] : []),
   ];
-  const { packageManager } = survey;
+  const { packageManager, workspace } = survey;
+  const { add, exec } = packageCommands[packageManager];
+  const settingsFile =
+    root === workspace ? '.env' : `this package's own .env (${projectPath(workspace, join(root, '.env'))})`;
   const nextSteps = [
-    !survey.uses('judge-lens') && `Install the package: ${packageCommands[packageManager].add} judge-lens`,
+    // The name is not ours on any registry, so it must not be offered for install.
+    !survey.uses('judge-lens') && `Install the package from its tarball: ${add} <path to judge-lens.tgz>`,
     !runner &&
       'No test runner was found. Install Playwright, Vitest or Jest, and set up again for an example test.',
     timeout.advice,
+    example?.advice,
     [
-      'Name a judge in .env, and keep that file out of Git. Use a hosted model such as anthropic/<model> with its key, or one of:',
+      `Name a judge in ${settingsFile}, and keep that file out of Git. Use a hosted model such as anthropic/<model> with its key, or one of:`,
       ...recommendedModels.map(({ id, needs }) => `    JUDGE_MODEL=${id} (needs ${needs})`),
     ].join('\n'),
+    `Check that it answers: ${exec} judge-lens doctor`,
     `Run your tests, and then measure the judge: ${packageManager} run judge:calibrate`,
   ].filter((step) => typeof step === 'string');
   return { root, runner, changes, nextSteps };
 }
 
-/** Playwright's matchers extend their own test's time. A config that is code is the user's to edit. */
-function timeoutOf(survey: Survey, runner: Runner | undefined): { change?: Change; advice?: string } {
-  if (runner !== 'vitest' && runner !== 'jest') return {};
+/** Only Vitest counts judging against a test's time. A config that is code is the user's to edit. */
+function vitestTimeouts(survey: Survey): { change?: Change; advice?: string } {
   const { root } = survey;
-  const config = survey.configOf(runner) ?? (runner === 'vitest' ? survey.configOf('vite') : undefined);
+  const config = survey.configOf('vitest');
+  const written = config ? readTextFile(config, 'INVALID_CONFIG') : '';
+  const missing = ['testTimeout', 'hookTimeout']
+    .filter((name) => !written.includes(name))
+    .map((name) => `${name}: ${testTimeoutMs}`)
+    .join(', ');
+  if (missing === '') return {};
   if (config) {
-    if (readTextFile(config, 'INVALID_CONFIG').includes('testTimeout')) return {};
-    const setting =
-      runner === 'vitest' ? `test: { testTimeout: ${testTimeoutMs} }` : `testTimeout: ${testTimeoutMs}`;
     return {
-      advice: `Add ${setting} to ${projectPath(root, config)}. The example sets its own, but a judge can take longer than the default 5 seconds.`,
+      advice: `Add test: { ${missing} } to ${projectPath(root, config)}. The example sets its own limit, but Vitest's defaults are too short for a judge.`,
     };
   }
-  if (runner === 'jest') return { change: addKey(root, ['jest', 'testTimeout'], testTimeoutMs) };
-  const text = `import { defineConfig } from 'vitest/config';\n\nexport default defineConfig({ test: { testTimeout: ${testTimeoutMs} } });\n`;
+  const text = `import { defineConfig } from 'vitest/config';\n\nexport default defineConfig({ test: { ${missing} } });\n`;
   return {
-    change: create(
-      root,
-      { path: join(root, 'vitest.config.mjs'), text },
-      'a test timeout long enough for a judge',
-    ),
+    change: create(root, { path: join(root, 'vitest.config.mjs'), text }, 'timeouts long enough for a judge'),
   };
 }
 
@@ -103,18 +107,19 @@ function create(root: string, { path, text }: { path: string; text: string }, wh
   return { action: 'created', file, what };
 }
 
-function addKey(root: string, keys: [string, string], value: string | number): Change {
+function addScript(root: string, name: string, command: string): Change {
+  const keys = ['scripts', name];
   const file = 'package.json';
   const path = join(root, file);
   // Read without dropping a byte-order mark, so that it is written back.
   const [, mark = '', text = ''] = /^(\ufeff?)(.*)$/s.exec(readFileSync(path, 'utf8')) ?? [];
   const tree = parseJsonText(text, path, 'INVALID_CONFIG');
-  const parent = findNodeAtLocation(tree, [keys[0]]);
+  const parent = findNodeAtLocation(tree, ['scripts']);
   if (findNodeAtLocation(tree, keys) || (parent && parent.type !== 'object')) {
     return { action: 'kept', file, what: `${keys.join('.')} is left as it is` };
   }
   const indent = /^[ \t]+/m.exec(text)?.[0] ?? '  ';
   const formattingOptions = { insertSpaces: indent[0] === ' ', tabSize: indent.length };
-  writeFileAtomic.sync(path, mark + applyEdits(text, modify(text, keys, value, { formattingOptions })));
+  replaceUserFile(path, mark + applyEdits(text, modify(text, keys, command, { formattingOptions })));
   return { action: 'edited', file, what: `added ${keys.join('.')}` };
 }

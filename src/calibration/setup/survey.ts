@@ -11,6 +11,8 @@ import { JudgeError } from '../../records/errors.js';
 const runnerPackages = { playwright: '@playwright/test', vitest: 'vitest', jest: 'jest' };
 export type Runner = keyof typeof runnerPackages;
 
+const configEndings = ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs', 'json'];
+
 const lockFiles = {
   'pnpm-lock.yaml': 'pnpm',
   'pnpm-workspace.yaml': 'pnpm',
@@ -41,8 +43,8 @@ export interface Survey {
   isModule: boolean;
   /** Whether the project or its workspace depends on a package. */
   uses(name: string): boolean;
-  /** The nearest config file of a tool, such as `vitest`, up to the top of the workspace. */
-  configOf(tool: string): string | undefined;
+  /** The nearest config file that a runner reads, up to the top of the workspace. */
+  configOf(runner: Runner): string | undefined;
 }
 
 export function surveyProject(folder: string): Survey {
@@ -74,9 +76,11 @@ export function surveyProject(folder: string): Survey {
     ][0],
     isModule: own.type === 'module',
     uses: (name) => manifests.some((manifest) => dependsOn(manifest, name)),
-    configOf: (tool) =>
+    configOf: (runner) =>
       any(
-        ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs', 'json'].map((ending) => `${tool}.config.${ending}`),
+        (runner === 'vitest' ? [runner, 'vite'] : [runner]).flatMap((tool) =>
+          configEndings.map((ending) => `${tool}.config.${ending}`),
+        ),
         { cwd: root, last: workspace },
       ),
   };
