@@ -9,7 +9,7 @@ import { replaceUserFile } from '../../store/replace-file.js';
 import { materialKey, withoutJudge } from '../material-key.js';
 import type { DatasetText } from './case-tree.js';
 import { appendCases, changeCase } from './edit.js';
-import { parseDataset } from './read.js';
+import { parseDataset, targetOf } from './read.js';
 
 /**
  * The edits that add the drafts whose material the dataset lacks, up to `most`. It changes no case that is there.
@@ -55,7 +55,8 @@ function casesOf({ text, file }: DatasetText): DatasetCase[] {
   return text.trim() === '' ? [] : parseDataset(text, file).cases;
 }
 
-function withImagesBeside(file: string, input: RecordedInput, root: string): RecordedInput {
+function withImagesBeside(dataset: string, input: RecordedInput, root: string): RecordedInput {
+  const file = targetOf(dataset);
   const moved = { ...input };
   for (const field of imageFields) {
     const image = input[field];

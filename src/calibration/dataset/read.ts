@@ -36,10 +36,7 @@ export function loadDataset(file: string): Dataset {
 
 /** Reads a dataset from text, such as an unsaved document. `file` says what its images are relative to. */
 export function parseDataset(text: string, file: string): Dataset {
-  // Through a link it is still one dataset, with its images beside the real file.
-  // A linked folder keeps its name, which is the one that the project and the editor know.
-  const path = existsSync(file) && lstatSync(file).isSymbolicLink() ? realpathSync(file) : resolve(file);
-  const reading: Reading = { text, file: path, remarks: new Map() };
+  const reading: Reading = { text, file: targetOf(file), remarks: new Map() };
   let last = { line: 1, offset: 0 };
   const cases = (caseListOf(reading).children ?? []).map((node, index) => {
     const linesOn = lineAt(text.slice(last.offset), node.offset - last.offset) - 1;
@@ -50,6 +47,14 @@ export function parseDataset(text: string, file: string): Dataset {
     ([remark, lines]) => `${remark} (${count(lines.length, 'case')}, first at ${reading.file}:${lines[0]}).`,
   );
   return { file: reading.file, cases, notices };
+}
+
+/**
+ * Through a link it is still one dataset, with its images beside the real file.
+ * A linked folder keeps its name, which is the one that the project and the editor know.
+ */
+export function targetOf(file: string): string {
+  return existsSync(file) && lstatSync(file).isSymbolicLink() ? realpathSync(file) : resolve(file);
 }
 
 function readCase(reading: Reading, node: Node, index: number, line: number): DatasetCase {
