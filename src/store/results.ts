@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { type AssertionResult, assertionResultSchema } from '../records/result.js';
 import { digest } from './digest.js';
 import { folders, listFolder, readRecord, writeRecord } from './judge-folder.js';
+import { keepSnapshot } from './source-snapshots.js';
 import { storeImages } from './stored-images.js';
 
 /** A result as its assertion knows it. The store gives it its id and its previous outcome. */
@@ -29,6 +30,7 @@ export function writeResult(root: string, draft: ResultDraft): AssertionResult {
   const before = readResultFile(root, `${id}.json`);
   // The test ran again while the editor was re-judging its last reply, and that verdict must not hide the new one.
   if (draft.rejudgedAt !== undefined && before && before.at > draft.at) return before;
+  for (const site of draft.sites) keepSnapshot(root, site);
   const { verdict, error } = draft;
   const result: AssertionResult = {
     ...draft,

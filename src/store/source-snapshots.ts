@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import type { CallSite } from '../records/result.js';
 import { digest } from './digest.js';
 import { folders, readRecord, writeRecord } from './judge-folder.js';
 
@@ -40,4 +41,10 @@ export function storeSnapshot(root: string, text: string, id: string = digest(te
 export function readSnapshot(root: string, id: string): string | undefined {
   if (!/^[0-9a-f]{32}$/.test(id)) return undefined;
   return readRecord(join(root, folders.results, snapshotFile(id)), snapshotSchema)?.text;
+}
+
+/** Stores a call's snapshot again if it has gone: while the judge was at work, no result kept it from a prune. */
+export function keepSnapshot(root: string, site: CallSite): void {
+  const snapshot = taken.get(join(root, site.file));
+  if (snapshot && snapshot.id === site.snapshot) storeSnapshot(root, snapshot.text, snapshot.id);
 }

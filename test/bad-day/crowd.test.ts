@@ -2,12 +2,15 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { loadDataset } from '../../src/calibration/dataset/read.js';
+import { planPrune } from '../../src/calibration/prune.js';
 import { judgePlans } from '../../src/extension/rejudge/judge-plans.js';
 import { planAgain } from '../../src/extension/rejudge/plan.js';
 import { SourceTracker } from '../../src/extension/source/source-tracker.js';
 import { ProjectResults } from '../../src/extension/workspace/project-results.js';
 import { openProject } from '../../src/project/project.js';
 import { readResults, writeResult } from '../../src/store/results.js';
+import { readSnapshot } from '../../src/store/source-snapshots.js';
+import { removeFiles } from '../../src/store/upkeep.js';
 import { casesOf } from '../calibration/workbench.js';
 import { calibratedPasses, runCli, runNode } from '../support/run-built.js';
 import {
@@ -106,4 +109,15 @@ test('a re-judge that ends after the test ran again does not put the old pass ov
   await runNode(root, ['run.js']);
   await editor.rejudge([plan]);
   expect(readResults(root)).toMatchObject([{ outcome: 'fail', verdict: { input: bad.input } }]);
+});
+
+test('a prune while the judge is at work does not cost a result the copy of its source', async () => {
+  const script = assertingScript([casesOf('pp')[0].input]);
+  const { root, server } = await installed(undefined, {}, { 'run.js': script });
+  server.options.reply = () => {
+    for (const { unwanted } of planPrune(root, 30)) removeFiles(root, unwanted);
+    return undefined;
+  };
+  await runNode(root, ['run.js']);
+  expect(readSnapshot(root, readResults(root)[0].sites[0].snapshot!)).toBe(script);
 });
