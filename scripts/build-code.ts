@@ -55,6 +55,8 @@ await build({
   target: 'node20',
   minifyWhitespace: true,
   lineLimit: 160,
+  // Babel, inside jiti, has one.
+  logOverride: { 'duplicate-case': 'silent' },
   supported: { 'dynamic-import': false },
   define: { 'import.meta.url': 'bundleUrl' },
   banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },

@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import type { Project } from '../project/project.js';
+import { settingsFiles } from '../project/settings.js';
 import { JudgeError } from '../records/errors.js';
 import type { Tier } from '../records/input.js';
 import { defaultJudgeModelHints, recommendedModels } from './catalog.js';
@@ -55,7 +57,7 @@ export async function discoverModel(
   const { judgeModelHints = defaultJudgeModelHints } = await project.policy();
   const ollama = `Ollama at ${ollamaHostOf(project.settings)}`;
   const installed = await listOllamaModels(project).catch(() => {
-    throw noModel(`${ollama} does not answer`, need.vision);
+    throw noModel(`${ollama} does not answer`, need.vision, project);
   });
   const fit = installed.filter(
     ({ parameters = 0, vision }) => parameters >= fewestParametersUnasked && (vision || !need.vision),
@@ -71,21 +73,23 @@ export async function discoverModel(
   }[need.tier ?? 'medium'];
   const kind = need.vision ? 'vision model' : 'chat model';
   const chosen = pool[index];
-  if (!chosen) throw noModel(`${ollama} has no ${kind} of 3B parameters or more`, need.vision);
+  if (!chosen) throw noModel(`${ollama} has no ${kind} of 3B parameters or more`, need.vision, project);
   const place = pool.length === 1 ? `only ${kind}` : `${rank} of the ${pool.length} ${kind}s`;
   const hint = hinted.length > 0 ? ' matching judgeModelHints' : '';
   return { id: chosen.id, reason: `no model is named, and it is Ollama's ${place} of 3B or more${hint}` };
 }
 
-function noModel(finding: string, vision: boolean): JudgeError {
+function noModel(finding: string, vision: boolean, { root }: Project): JudgeError {
   const [embedded, local] = recommendedModels;
   const ways = [
     `run "ollama pull ${local.id.slice('local/'.length)}" with Ollama started`,
-    ...(vision ? [] : [`set JUDGE_MODEL=${embedded.id} (no server or key)`]),
+    ...(vision
+      ? []
+      : [`set JUDGE_MODEL=${embedded.id} (no server or key; needs "npm install -D node-llama-cpp")`]),
     'or set JUDGE_MODEL to a hosted model, such as anthropic/<model> or openai/<model>, with its key',
   ];
   return new JudgeError(
     'NO_MODEL',
-    `No judge is configured, and ${finding}. To get one: ${ways.join('; ')}.`,
+    `No judge is configured, and ${finding}. To get one: ${ways.join('; ')}. Settings are read from the environment and from ${join(root, settingsFiles.dotenv)}.`,
   );
 }

@@ -118,6 +118,15 @@ describe('thirty checks against a server that takes one at a time all finish', (
 });
 
 describe('the queue', () => {
+  test('sends a request again that spent its deadline behind an abandoned one', async () => {
+    const { ask, seen } = await gatewayWith(
+      (_, call) => (call === 1 || call === 2 ? hang : delay(100, completion())),
+      { JUDGE_CONCURRENCY: '2', JUDGE_TIMEOUT_MS: '1500' },
+    );
+    expect((await times(3, (index) => ask(numbered(index)))).filter(({ pass }) => pass)).toHaveLength(3);
+    expect(seen).toHaveLength(5);
+  });
+
   test('holds one limit for an endpoint, however many times the project is opened', async () => {
     const { ask, root, load } = await gatewayWith(() => delay(100, completion()), { JUDGE_CONCURRENCY: '3' });
     await times(12, (index) => ask(numbered(index), { project: openProject(root) }));

@@ -1,15 +1,16 @@
-import { performance } from 'node:perf_hooks';
 import PQueue from 'p-queue';
 import type { JudgeError } from '../../records/errors.js';
 import type { Backend } from '../backend.js';
 import { Turns } from './turns.js';
-import { sleep } from './waiting.js';
+import { now, sleep } from './waiting.js';
 
 const answersPerStepUp = 10;
 
 /** How one model on an endpoint has fared. */
 export interface ModelHealth {
   answers: number;
+  /** Requests that timed out while others were answered. The server may have gone on working on them. */
+  abandoned: number;
   /** The calls that have given up since the last answer. */
   outage?: { calls: number; error: JudgeError; at: number };
 }
@@ -35,7 +36,7 @@ export class Lane {
 
   healthOf(model: string): ModelHealth {
     let health = this.#health.get(model);
-    if (!health) this.#health.set(model, (health = { answers: 0 }));
+    if (!health) this.#health.set(model, (health = { answers: 0, abandoned: 0 }));
     return health;
   }
 
@@ -54,8 +55,7 @@ export class Lane {
   /** Sends one request when there is room. A retry goes ahead of the calls that came after it. */
   dispatch<T>(ticket: number, request: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     const afterPause = async (): Promise<T> => {
-      while (performance.now() < this.#pausedUntil)
-        await sleep(this.#pausedUntil - performance.now(), signal);
+      while (now() < this.#pausedUntil) await sleep(this.#pausedUntil - now(), signal);
       return request();
     };
     return this.#inFlight.add(afterPause, { priority: -ticket, signal });
@@ -63,7 +63,7 @@ export class Lane {
 
   /** Holds back every request, as a server's `Retry-After` speaks for all of them. */
   pause(ms: number): void {
-    this.#pausedUntil = Math.max(this.#pausedUntil, performance.now() + ms);
+    this.#pausedUntil = Math.max(this.#pausedUntil, now() + ms);
   }
 
   /** Halves the requests in flight. */

@@ -1,11 +1,10 @@
-import { performance } from 'node:perf_hooks';
 import { concurrencyOf, timeoutMsOf } from '../../project/run-settings.js';
 import { JudgeError } from '../../records/errors.js';
 import type { Backend } from '../backend.js';
 import { readFailure, type Transience } from '../failure.js';
 import { explainFailure, type FailureContext } from '../failure-message.js';
 import { type Lane, laneOf, type ModelHealth } from './lane.js';
-import { sleep, withDeadline } from './waiting.js';
+import { now, sleep, withDeadline } from './waiting.js';
 
 const defaultConcurrency = 8;
 
@@ -41,7 +40,7 @@ export function limitedCall<T>(call: Call, prefix: string, send: Send<T>): Promi
   const { backend, settings, signal } = call;
   const lane = laneOf(backend);
   const limit = concurrencyOf(settings) ?? backend.provider.concurrency ?? defaultConcurrency;
-  const queuedAt = performance.now();
+  const queuedAt = now();
   const enqueue = (): Promise<Timed<T>> =>
     lane.admit(
       limit,
@@ -76,24 +75,29 @@ async function sendUntilAnswered<T>(
   let resends = 0;
   let answersAtFailure = health.answers;
   let answersAtDispatch = health.answers;
+  let abandonedAtDispatch = health.abandoned;
   const request = async (): Promise<Timed<T>> => {
     answersAtDispatch = health.answers;
-    const started = performance.now();
+    abandonedAtDispatch = health.abandoned;
+    const started = now();
     try {
       const value = await withinDeadline(call, send);
-      const ms = performance.now() - started;
+      const ms = now() - started;
       health.answers++;
       health.outage = undefined;
       if (ms < timeoutMsOf(call.settings) / 2) lane.widen();
       return { value, ms };
     } catch (thrown) {
+      if (isTimeout(thrown) && health.answers > answersAtDispatch) health.abandoned++;
       // This happens before the request gives up its slot, so that the next one already feels it.
       if (!call.signal?.aborted) easeOff(lane, thrown, wasCrowdedOut(thrown));
       throw thrown;
     }
   };
   // A server that answered others meanwhile is not hung: the request spent its deadline in the server's queue.
-  const wasCrowdedOut = (thrown: unknown): boolean => isTimeout(thrown) && health.answers > answersAtDispatch;
+  // Nor is one that was busy with requests which ran out of time in that queue.
+  const wasCrowdedOut = (thrown: unknown): boolean =>
+    isTimeout(thrown) && (health.answers > answersAtDispatch || health.abandoned > abandonedAtDispatch);
 
   for (;;) {
     try {
@@ -109,7 +113,7 @@ async function sendUntilAnswered<T>(
       const wait = transience && backOffMs[transience][waits++];
       if (!wait || retryAfterMs > longestRetryAfterMs || isOut(health)) {
         const error = explainFailure(thrown, call);
-        health.outage = { calls: (recentOutage(health)?.calls ?? 0) + 1, error, at: performance.now() };
+        health.outage = { calls: (recentOutage(health)?.calls ?? 0) + 1, error, at: now() };
         throw error;
       }
       await sleep(retryAfterMs ? retryAfterMs + jittered(100) : jittered(wait), call.signal);
@@ -132,7 +136,7 @@ function assertWorthSending(health: ModelHealth, queuedAt: number): void {
 }
 
 function recentOutage({ outage }: ModelHealth): ModelHealth['outage'] {
-  return outage && (outage.error.code === 'TIMEOUT' || performance.now() - outage.at < outageMemoryMs)
+  return outage && (outage.error.code === 'TIMEOUT' || now() - outage.at < outageMemoryMs)
     ? outage
     : undefined;
 }

@@ -46,3 +46,8 @@ export function withDeadline<T>(
     void (async () => work(controller.signal))().then(resolve, reject).finally(release);
   });
 }
+
+/** Milliseconds on a clock that never goes back. Fake timers leave this one alone. */
+export function now(): number {
+  return process.uptime() * 1000;
+}

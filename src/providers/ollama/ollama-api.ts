@@ -1,10 +1,9 @@
-import { performance } from 'node:perf_hooks';
 import * as z from 'zod';
 import { JudgeError } from '../../records/errors.js';
 import type { ModelFacts } from '../../records/provider.js';
 import { readFailure } from '../failure.js';
 import { fetchWhole, ServerFailure, successful } from '../http.js';
-import { withDeadline } from '../limits/waiting.js';
+import { now, withDeadline } from '../limits/waiting.js';
 
 // These look-ups use no SDK because a replay makes them too, and a replay loads none.
 
@@ -52,12 +51,12 @@ const remembered = new Map<string, { answer: Promise<unknown>; until: number }>(
 
 function remember<T>(key: string, ms: number, lookUp: () => Promise<T>): Promise<T> {
   const known = remembered.get(key);
-  if (known && performance.now() < known.until) return known.answer as Promise<T>;
+  if (known && now() < known.until) return known.answer as Promise<T>;
   const entry = { answer: lookUp(), until: Infinity };
   remembered.set(key, entry);
   entry.answer.then(
-    () => (entry.until = performance.now() + ms),
-    (error) => (entry.until = performance.now() + (isHang(error) ? hungForMs : failedForMs)),
+    () => (entry.until = now() + ms),
+    (error) => (entry.until = now() + (isHang(error) ? hungForMs : failedForMs)),
   );
   return entry.answer;
 }
