@@ -83,7 +83,7 @@ function watchForAwait<Value>(
       return chain(onValue, onError);
     };
     // `await` skips `then` on a promise whose constructor is Promise.
-    Object.defineProperty(link, 'constructor', { value: undefined });
+    void Object.defineProperty(link, 'constructor', { value: undefined });
     return Object.defineProperty(link, 'then', { value: then });
   };
   return watch(promise, 0);

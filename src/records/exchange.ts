@@ -17,12 +17,14 @@ export function exchangeOf({ conversation = [], userMessage, botResponse }: Reco
       ? turns
       : [...turns, { role: 'user', content: userMessage }];
 
-  if (lastAnswer && (botResponse === undefined || botResponse === lastAnswer.content)) {
-    const later = conversation.slice(judgedAt + 1);
-    // A bot can give the same words twice, so an equal response after a newer question is a new turn.
-    if (botResponse === undefined || later.length === 0) {
-      return { earlier: withQuestion(conversation.slice(0, judgedAt)), response: lastAnswer, later };
-    }
+  const before = conversation.slice(0, judgedAt);
+  const later = conversation.slice(judgedAt + 1);
+  const asked = before.findLast((turn) => turn.role === 'user')?.content ?? userMessage;
+  // A bot can give the same words twice, so an equal response to a newer question is a new turn.
+  const repeatsLastExchange =
+    botResponse === lastAnswer?.content && later.length === 0 && (userMessage ?? asked) === asked;
+  if (lastAnswer && (botResponse === undefined || repeatsLastExchange)) {
+    return { earlier: withQuestion(before), response: lastAnswer, later };
   }
   const earlier = withQuestion(conversation);
   if (botResponse === undefined) return { earlier, later: [] };

@@ -96,6 +96,14 @@ describe('conversation', () => {
     await expect(judge(next)).rejects.toThrow('unclear which to judge');
   });
 
+  test('the same words to a new question are a new turn, without the old tool calls', async () => {
+    const { judge, server } = await judgedProject();
+    await judge({ conversation, userMessage: 'And now?', botResponse: 'Booking QX7 is held.', rubric: 'R' });
+    expect(lastMessageOf(server.requests[0]!)).toContain(
+      'Assistant: Booking QX7 is held.\nUser: And now?\nResponse: Booking',
+    );
+  });
+
   test('the same words after different tools are two cache entries', async () => {
     const { judge, cacheFiles } = await judgedProject();
     for (const name of ['holdSeat', 'cancelTrip']) {

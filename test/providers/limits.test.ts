@@ -94,8 +94,8 @@ describe('thirty checks against a server that takes one at a time all finish', (
     let line = Promise.resolve();
     const { ask } = await gatewayWith(
       (_, __, outgoing) =>
-        (line = line.then(() => (outgoing.destroyed ? undefined : delay(200)))).then(() => completion()),
-      { JUDGE_TIMEOUT_MS: '1200' },
+        (line = line.then(() => (outgoing.destroyed ? undefined : delay(400)))).then(() => completion()),
+      { JUDGE_TIMEOUT_MS: '2800' },
     );
     expect((await times(30, (index) => ask(numbered(index)))).filter(({ pass }) => pass)).toHaveLength(30);
   });
