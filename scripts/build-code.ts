@@ -37,8 +37,6 @@ const library = await build({
   lineLimit: 160,
   metafile: true,
   plugins: [requiredBuiltIns],
-  // write-file-atomic hashes it into its temporary names, and ES modules have none.
-  define: { __filename: 'import.meta.url' },
   // The bundled libraries require nothing but Node's own modules.
   banner: {
     js: 'const require = (id) => globalThis.process.getBuiltinModule(id);',

@@ -5,6 +5,8 @@ export default defineConfig({
   outputDir: '../../test-results/editor',
   globalSetup: './global-setup.ts',
   workers: 1,
+  // The workbench drops a click that lands while it redraws. A test that needed its retry is listed as flaky.
+  retries: process.env.CI ? 1 : 0,
   timeout: 240_000,
   expect: { timeout: 30_000 },
   reporter: 'list',

@@ -112,7 +112,8 @@ function assertionNode(entry: Entry): TreeNode {
       command: {
         title: 'Open',
         command: place ? 'judgeLens.goTo' : 'judgeLens.showVerdict',
-        arguments: [target],
+        // An editor that loses focus just after it opens cancels its request for lenses, and shows none.
+        arguments: [target, { preserveFocus: true }],
       },
     },
     children: () => criteria.map((criterion) => requirementNode(criterion, entry, target)),

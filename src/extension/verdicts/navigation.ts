@@ -12,7 +12,7 @@ export function rangeOf({ line, column, length }: Place): vscode.Range {
 
 /** From a result to its line, and from a line to its result in the report. */
 export function registerNavigation({ actions, verdicts }: Services, panels: Panels): void {
-  actions.command('goTo', async (target: Target) => {
+  actions.command('goTo', async (target: Target, options?: { preserveFocus: boolean }) => {
     const place = (await resolveTarget(verdicts, target)).entries[0]?.place;
     if (!place) {
       throw new JudgeError(
@@ -25,6 +25,7 @@ export function registerNavigation({ actions, verdicts }: Services, panels: Pane
     await vscode.window.showTextDocument(uri, {
       selection: rangeOf(place),
       viewColumn: shown?.viewColumn ?? vscode.ViewColumn.One,
+      preserveFocus: options?.preserveFocus,
     });
   });
   actions.command('showVerdict', async (target?: Target) => {

@@ -1,11 +1,10 @@
 import { spawn } from 'node:child_process';
 import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { lstat, mkdir, readFile } from 'node:fs/promises';
+import { lstat, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { connect, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { JudgeError } from '../../records/errors.js';
 import { withFileLock } from './file-lock.js';
 import { hostScript } from './host-script.js';
@@ -26,7 +25,8 @@ export async function connectToHost(options: HostOptions, signal: AbortSignal): 
   return connectToKnown().catch(() =>
     withFileLock(addressFile, signal, () =>
       connectToKnown().catch(async () => {
-        await writeFileAtomic(addressFile, await startHost(folder, options));
+        // Whoever reads it half-written fails to connect, and then waits for this lock.
+        await writeFile(addressFile, await startHost(folder, options));
         return connectToKnown();
       }),
     ),
