@@ -20,7 +20,11 @@ const root = document.getElementById('root') as HTMLElement;
 function App(): ReactNode {
   const session = useHostSession();
   useEffect(() => post({ type: 'ready' }), []);
-  return <SessionContext value={session}>{root.dataset.page === 'labels' ? <LabelsPage /> : <ReportPage />}</SessionContext>;
+  return (
+    <SessionContext value={session}>
+      {root.dataset.page === 'labels' ? <LabelsPage /> : <ReportPage />}
+    </SessionContext>
+  );
 }
 
 createRoot(root, {

@@ -1,6 +1,17 @@
 import * as z from 'zod';
 import { datasetCaseSchema, labelSchema } from './dataset.js';
-import { type CalibrationView, type CaseDetail, type ResultDetail, type ResultRow, calibrationViewSchema, caseDetailSchema, imagesSchema, probesViewSchema, resultDetailSchema, resultRowSchema } from './report.js';
+import {
+  type CalibrationView,
+  type CaseDetail,
+  type ResultDetail,
+  type ResultRow,
+  calibrationViewSchema,
+  caseDetailSchema,
+  imagesSchema,
+  probesViewSchema,
+  resultDetailSchema,
+  resultRowSchema,
+} from './report.js';
 
 const message = <Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
@@ -38,7 +49,9 @@ export type LabelChange = z.infer<typeof changeSchema>;
 export const pageMessageSchema = z.discriminatedUnion('type', [
   message('ready', {}),
   // A page can ask for these commands and no other, and chooses none of their arguments.
-  message('run', { action: z.enum(['setUpProject', 'calibrate', 'harvest', 'reviewLabels', 'exportReport']) }),
+  message('run', {
+    action: z.enum(['setUpProject', 'calibrate', 'harvest', 'reviewLabels', 'exportReport']),
+  }),
   message('search', { query: z.string() }),
   message('loadDetail', { key }),
   message('goToResult', { key }),

@@ -89,11 +89,21 @@ export function searchFor(query: string): (result: AssertionResult) => boolean {
     .filter((word) => word !== '')
     .map((word) => new RegExp(word.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'), 'i'));
   return (result) => {
-    const { userMessage, botResponse, conversation = [], rubric, context, referenceAnswer } = inputOf(result) ?? {};
+    const {
+      userMessage,
+      botResponse,
+      conversation = [],
+      rubric,
+      context,
+      referenceAnswer,
+    } = inputOf(result) ?? {};
     const texts = [
       ...[result.file, ...result.title, result.variant, result.matcher, result.agent?.name],
       ...[result.verdict?.judge, result.error?.message, userMessage, botResponse, referenceAnswer],
-      ...conversation.flatMap(({ content, toolCalls = [] }) => [content, ...toolCalls.map(({ name }) => name)]),
+      ...conversation.flatMap(({ content, toolCalls = [] }) => [
+        content,
+        ...toolCalls.map(({ name }) => name),
+      ]),
       ...listOf(rubric),
       ...listOf(context),
     ];

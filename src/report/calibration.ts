@@ -39,7 +39,12 @@ export function openRun(placed: PlacedRun, read: (file: string) => Dataset): Ope
     const light = {
       ...report,
       notices: report.notices.map((notice) => withoutRoot(notice, root)),
-      reports: report.reports.map((judge) => ({ ...judge, results: judge.results.map((result) => (result.letThrough ? result : { ...result, verdict: undefined })) })),
+      reports: report.reports.map((judge) => ({
+        ...judge,
+        results: judge.results.map((result) =>
+          result.letThrough ? result : { ...result, verdict: undefined },
+        ),
+      })),
     };
     return { view: { key, title, report: light }, report, datasets };
   } catch (error) {

@@ -2,7 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 
 // Bundled code runs from dist/esm or dist/cjs, and the page is built beside them.
-const asset = (name: string): Promise<string> => readFile(new URL(`../webview/${name}`, import.meta.url), 'utf8');
+const asset = (name: string): Promise<string> =>
+  readFile(new URL(`../webview/${name}`, import.meta.url), 'utf8');
 
 /** Which page to draw. `file` is the report, with its data inside it. */
 export type PageKind = 'report' | 'labels' | 'file';

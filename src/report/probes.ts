@@ -3,7 +3,14 @@ import type { ProbeReport } from '../calibration/probe/run.js';
 import type { ProbesView } from '../records/report.js';
 
 /** What a probe run found, the replies that got through first. */
-export function probesViewOf({ summary, notices, cost, letThrough, vacuous, errors }: ProbeReport): ProbesView {
+export function probesViewOf({
+  summary,
+  notices,
+  cost,
+  letThrough,
+  vacuous,
+  errors,
+}: ProbeReport): ProbesView {
   const findings = [...letThrough, ...vacuous, ...errors].map((probe, index) => ({
     key: String(index),
     name: probe.name,

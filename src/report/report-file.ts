@@ -58,17 +58,29 @@ function* entriesOf(projects: readonly ReportedProject[]): Generator<FileEntry> 
     for (const result of results) {
       const row = rowOf(result, { key: `${result.id} ${at}`, folder, stale: isStale?.(result) ?? false });
       const { prompts, ...detail } = detailOf(root, result);
-      yield { kind: 'result', row, detail, prompts: prompts.map((prompt) => prompt.split('\n\n').map(placeOf)) };
+      yield {
+        kind: 'result',
+        row,
+        detail,
+        prompts: prompts.map((prompt) => prompt.split('\n\n').map(placeOf)),
+      };
     }
     yield* calibrationEntries(project, at);
   }
   yield { kind: 'paragraphs', paragraphs: [...paragraphs.keys()] };
 }
 
-function* calibrationEntries({ root, folder, readDataset = loadDataset }: ReportedProject, at: number): Generator<FileEntry> {
+function* calibrationEntries(
+  { root, folder, readDataset = loadDataset }: ReportedProject,
+  at: number,
+): Generator<FileEntry> {
   for (const [nth, run] of readRuns(root).entries()) {
     const key = `${nth} ${at}`;
-    const { view, report, datasets = [] } = openRun({ key, root, folder, run }, (file) => readDataset(resolve(root, file)));
+    const {
+      view,
+      report,
+      datasets = [],
+    } = openRun({ key, root, folder, run }, (file) => readDataset(resolve(root, file)));
     yield { kind: 'calibration', view };
     for (const [judge, { results }] of report?.reports.entries() ?? []) {
       for (const result of results) {

@@ -32,7 +32,8 @@ function scan<Value>(root: string, folder: Folder, schema: z.ZodType<Value>): St
     const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
     if (!parts || !stats?.isFile()) return [];
     const file = { path, bytes: stats.size };
-    if (parts.temporary) return { ...file, state: Date.now() - stats.mtimeMs < longestWriteMs ? 'being written' : 'damaged' };
+    if (parts.temporary)
+      return { ...file, state: Date.now() - stats.mtimeMs < longestWriteMs ? 'being written' : 'damaged' };
     if (parts.prefix === 'image') return { ...file, state: 'attachment' };
     try {
       const record = readRecord(join(root, path), schema);
@@ -57,7 +58,11 @@ export interface Sweep<Value> {
   newer: number;
 }
 
-function sweep<Value>(files: StoredFile<Value>[], keeps: (record: Value) => boolean, attachmentsOf: (record: Value) => (string | undefined)[]): Sweep<Value> {
+function sweep<Value>(
+  files: StoredFile<Value>[],
+  keeps: (record: Value) => boolean,
+  attachmentsOf: (record: Value) => (string | undefined)[],
+): Sweep<Value> {
   const kept = new Set(files.flatMap(({ record }) => (record && keeps(record) ? [record] : [])));
   const attached = new Set([...kept].flatMap(attachmentsOf));
   const newer = files.filter(({ state }) => state === 'newer').length;
@@ -74,7 +79,10 @@ function imagesOf(input: RecordedInput | undefined): (string | undefined)[] {
 }
 
 /** Sweeps out the entries that `keeps` refuses, and their images. */
-export function sweepCache(files: StoredFile<CacheEntry>[], keeps: (entry: CacheEntry) => boolean): Sweep<CacheEntry> {
+export function sweepCache(
+  files: StoredFile<CacheEntry>[],
+  keeps: (entry: CacheEntry) => boolean,
+): Sweep<CacheEntry> {
   return sweep(files, keeps, (entry) => imagesOf('input' in entry ? entry.input : undefined));
 }
 
@@ -95,7 +103,11 @@ export function sweepResults(root: string): Sweep<z.infer<typeof assertionResult
 /** Sweeps out the calibration runs of deleted datasets. */
 export function sweepRuns(root: string): Sweep<z.infer<typeof calibrationRunSchema>> {
   const files = scan(root, folders.calibration, calibrationRunSchema);
-  return sweep(files, ({ datasets }) => datasets.every((file) => existsSync(join(root, file))), () => []);
+  return sweep(
+    files,
+    ({ datasets }) => datasets.every((file) => existsSync(join(root, file))),
+    () => [],
+  );
 }
 
 export function removeFiles(root: string, files: readonly StoredFile[]): void {

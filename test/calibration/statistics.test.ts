@@ -54,20 +54,26 @@ test('with no false pass, bounds of 10%, 5% and 1% take 29, 59 and 299 failed ca
 
 test('a figure with nothing behind it is null', () => {
   expect(agreementFrom([0, 0, 0, 0])).toMatchObject({ accuracy: null, accuracyInterval: null, kappa: null });
-  expect(agreementFrom([7, 0, 1, 0])).toMatchObject({ kappa: null, falsePassRate: null, falsePassRateUpper: null });
+  expect(agreementFrom([7, 0, 1, 0])).toMatchObject({
+    kappa: null,
+    falsePassRate: null,
+    falsePassRateUpper: null,
+  });
 });
 
 test('intervals hold their estimates, and the cases still needed are the fewest that do', () => {
   const some = fc.integer({ min: 1, max: 60 });
   fc.assert(
     fc.property(fc.tuple(some, fc.nat(20), fc.nat(20), some), (counts) => {
-      const { accuracy, accuracyInterval, falsePassRate, falsePassRateUpper, falsePass, trueFail } = agreementFrom(counts);
+      const { accuracy, accuracyInterval, falsePassRate, falsePassRateUpper, falsePass, trueFail } =
+        agreementFrom(counts);
       expect(accuracyInterval[0]).toBeLessThan(accuracy);
       expect(accuracyInterval[1]).toBeGreaterThanOrEqual(accuracy);
       expect(falsePassRateUpper).toBeGreaterThan(falsePassRate);
       const more = trialsToBound(falsePass, falsePass + trueFail, 0.05);
       expect(upperBound(falsePass, falsePass + trueFail + more)).toBeLessThan(0.05);
-      if (more > 0) expect(upperBound(falsePass, falsePass + trueFail + more - 1)).toBeGreaterThanOrEqual(0.05);
+      if (more > 0)
+        expect(upperBound(falsePass, falsePass + trueFail + more - 1)).toBeGreaterThanOrEqual(0.05);
     }),
     { seed: 4 },
   );

@@ -17,17 +17,27 @@ export const png = Buffer.from(
 
 /** Cases from a script such as `pp pf`: each word is a label and then what the test judge will say. */
 export const casesOf = (script) =>
-  script.trim().split(/\s+/).map(([label, verdict], index) => ({
-    name: `case-${index}`,
-    expected: label === 'p' ? 'pass' : 'fail',
-    input: { botResponse: `Reply ${index} ${verdict === 'p' ? 'apple' : 'pear'}`, rubric: ['Mentions apple'] },
-  }));
+  script
+    .trim()
+    .split(/\s+/)
+    .map(([label, verdict], index) => ({
+      name: `case-${index}`,
+      expected: label === 'p' ? 'pass' : 'fail',
+      input: {
+        botResponse: `Reply ${index} ${verdict === 'p' ? 'apple' : 'pear'}`,
+        rubric: ['Mentions apple'],
+      },
+    }));
 
 /** Starts the built command. `done` resolves when it ends. */
 export function startCli(cwd, args, env = {}) {
-  const child = spawn(process.execPath, [join(repository, 'dist/esm/cli.js'), ...args], { cwd, env: { ...process.env, ...env } });
+  const child = spawn(process.execPath, [join(repository, 'dist/esm/cli.js'), ...args], {
+    cwd,
+    env: { ...process.env, ...env },
+  });
   const output = { stdout: '', stderr: '' };
-  for (const stream of ['stdout', 'stderr']) child[stream].setEncoding('utf8').on('data', (text) => (output[stream] += text));
+  for (const stream of ['stdout', 'stderr'])
+    child[stream].setEncoding('utf8').on('data', (text) => (output[stream] += text));
   return { child, done: once(child, 'close').then(([code]) => ({ code, ...output })) };
 }
 
@@ -35,7 +45,9 @@ export function startCli(cwd, args, env = {}) {
 export async function workbench(cases, serverOptions = {}, files = {}) {
   const server = await startJudgeServer(serverOptions);
   const folder = createProject({
-    '.env': Object.entries(server.env).map((pair) => pair.join('=')).join('\n'),
+    '.env': Object.entries(server.env)
+      .map((pair) => pair.join('='))
+      .join('\n'),
     ...(cases && { 'cases.json': JSON.stringify({ cases }, null, 2) }),
     ...files,
   });

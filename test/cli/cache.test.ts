@@ -7,7 +7,9 @@ import { casesOf, png, workbench } from '../calibration/workbench.js';
 const id = 'a'.repeat(32);
 const rubric = 'Mentions apple and mentions pear';
 const kindsIn = (root, folder) =>
-  readdirSync(join(root, '.judge', folder)).map((name) => name.replace(/-?[0-9a-f]{32}/, '')).sort();
+  readdirSync(join(root, '.judge', folder))
+    .map((name) => name.replace(/-?[0-9a-f]{32}/, ''))
+    .sort();
 
 test('stats counts votes by model and by who asked', async () => {
   const { cli, assert, write } = await workbench(casesOf('pp ff'));
@@ -15,7 +17,12 @@ test('stats counts votes by model and by who asked', async () => {
   await cli('calibrate cases.json --model other');
   await assert('one', { botResponse: 'apple', rubric });
   write(`.judge/cache/vote-${id}.json`, '{"vers');
-  expect(JSON.parse((await cli('cache stats --json')).stdout)).toMatchObject({ votes: 3, damaged: 1, byModel: { other: 2, 'test-judge': 1 }, byOrigin: { calibration: 2, test: 1 } });
+  expect(JSON.parse((await cli('cache stats --json')).stdout)).toMatchObject({
+    votes: 3,
+    damaged: 1,
+    byModel: { other: 2, 'test-judge': 1 },
+    byOrigin: { calibration: 2, test: 1 },
+  });
 });
 
 test('prune removes what nothing refers to, and all that is in use still replays', async () => {

@@ -9,17 +9,31 @@ const isAboutPear = (request) => lastMessageOf(request).includes('pear');
 
 test('gates decide the exit code, and false passes come first with the requirement that let them through', async () => {
   const { cli } = await workbench(casesOf(`pf fp ${'pp ff '.repeat(9)}`));
-  const met = await cli('calibrate cases.json --min-accuracy 90% --min-kappa 0.8 --max-false-pass 1 --max-false-pass-rate 10');
+  const met = await cli(
+    'calibrate cases.json --min-accuracy 90% --min-kappa 0.8 --max-false-pass 1 --max-false-pass-rate 10',
+  );
   expect(met.code).toBe(0);
   expect(met.stdout).toContain('test-judge: 90% accuracy (18/20), kappa 0.80, false pass 1, false fail 1');
-  expect(met.stdout).toMatch(/FALSE PASS {2}case-1 .*cases.json:13\)\n +let through by: Mentions apple.*\n +FALSE FAIL {2}case-0/);
-  for (const gate of ['--min-accuracy 0.91', '--min-kappa 0.81', '--max-false-pass 0', '--max-false-pass-rate 9%']) {
-    expect(await cli(`calibrate cases.json ${gate}`)).toMatchObject({ code: 1, stdout: expect.stringContaining('GATE NOT MET') });
+  expect(met.stdout).toMatch(
+    /FALSE PASS {2}case-1 .*cases.json:13\)\n +let through by: Mentions apple.*\n +FALSE FAIL {2}case-0/,
+  );
+  for (const gate of [
+    '--min-accuracy 0.91',
+    '--min-kappa 0.81',
+    '--max-false-pass 0',
+    '--max-false-pass-rate 9%',
+  ]) {
+    expect(await cli(`calibrate cases.json ${gate}`)).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('GATE NOT MET'),
+    });
   }
 });
 
 test('a share is read exactly in each of its forms', () => {
-  expect(['0.9', '90', '90%', '.9', '1', '0.5%', '57.7'].map(share)).toEqual([0.9, 0.9, 0.9, 0.9, 1, 0.005, 0.577]);
+  expect(['0.9', '90', '90%', '.9', '1', '0.5%', '57.7'].map(share)).toEqual([
+    0.9, 0.9, 0.9, 0.9, 1, 0.005, 0.577,
+  ]);
   for (const text of ['', 'high', '101', '-1', '0,9', '1e-1']) expect(() => share(text)).toThrow(/share/);
   expect(() => maximumShare('1')).toThrow(/1% or 100%/);
 });
@@ -34,20 +48,33 @@ test.each([
   ['cases.json gone.json', /no dataset at .*gone.json/],
 ])('calibrate %s is an error, with no call', async (flags, message) => {
   const { cli, server } = await workbench(casesOf('pp'));
-  expect(await cli(`calibrate ${flags}`)).toEqual({ code: 2, stdout: '', stderr: expect.stringMatching(message) });
+  expect(await cli(`calibrate ${flags}`)).toEqual({
+    code: 2,
+    stdout: '',
+    stderr: expect.stringMatching(message),
+  });
   expect(server.requests).toEqual([]);
 });
 
 test('a gate that npm kept for itself is an error', async () => {
   const { cli } = await workbench(casesOf('pp'));
-  expect(await cli('calibrate cases.json', { npm_config_max_false_pass: '' })).toMatchObject({ code: 2, stderr: expect.stringContaining('Put -- before') });
+  expect(await cli('calibrate cases.json', { npm_config_max_false_pass: '' })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Put -- before'),
+  });
 });
 
 test('prose for four failed cases is four errors and exit 2, and the next run redoes only those', async () => {
-  const { cli, server } = await workbench(casesOf('pp ff '.repeat(4)), { reply: (request) => (JSON.stringify(request).includes(' pear') ? 'Looks fine to me.' : undefined) });
+  const { cli, server } = await workbench(casesOf('pp ff '.repeat(4)), {
+    reply: (request) => (JSON.stringify(request).includes(' pear') ? 'Looks fine to me.' : undefined),
+  });
   const broken = await cli('calibrate cases.json --json --min-accuracy 0.9');
   expect(broken.code).toBe(2);
-  expect(JSON.parse(broken.stdout).reports[0]).toMatchObject({ judged: 4, errors: 4, gates: [{ met: false }] });
+  expect(JSON.parse(broken.stdout).reports[0]).toMatchObject({
+    judged: 4,
+    errors: 4,
+    gates: [{ met: false }],
+  });
   server.options.reply = undefined;
   server.requests.length = 0;
   expect((await cli('calibrate cases.json')).code).toBe(0);
@@ -68,7 +95,10 @@ test('an undefined figure meets no gate, in a whole run or a limited one', async
   const whole = await cli('calibrate passes.json --min-kappa 0.6 --json');
   expect([whole.code, JSON.parse(whole.stdout).reports[0].kappa]).toEqual([1, null]);
   const limited = await cli('calibrate cases.json --limit 2 --max-false-pass 0');
-  expect([limited.code, limited.stdout]).toEqual([1, expect.stringMatching(/is undefined.*only 2 of 3 reviewed cases/s)]);
+  expect([limited.code, limited.stdout]).toEqual([
+    1,
+    expect.stringMatching(/is undefined.*only 2 of 3 reviewed cases/s),
+  ]);
 });
 
 test('repeated judges share one table', async () => {
@@ -81,21 +111,32 @@ test('repeated judges share one table', async () => {
 test("shards' caches, copied together, give the whole result with no call", async () => {
   const { cli, root, server } = await workbench(casesOf('pp ff fp pp ff pf pp'));
   for (const index of [1, 2, 3]) {
-    expect((await cli(`calibrate cases.json --shard ${index}/3`)).stdout).toContain(`This is shard ${index}/3`);
+    expect((await cli(`calibrate cases.json --shard ${index}/3`)).stdout).toContain(
+      `This is shard ${index}/3`,
+    );
     renameSync(join(root, '.judge'), join(root, `shard-${index}`));
   }
-  for (const index of [1, 2, 3]) cpSync(join(root, `shard-${index}/cache`), join(root, '.judge/cache'), { recursive: true });
+  for (const index of [1, 2, 3])
+    cpSync(join(root, `shard-${index}/cache`), join(root, '.judge/cache'), { recursive: true });
   const { code, stdout } = await cli('calibrate cases.json --json', { JUDGE_CACHE: 'only' });
   expect([code, server.requests.length]).toEqual([0, 7]);
-  expect(JSON.parse(stdout)).toMatchObject({ cases: 7, reports: [{ judged: 7, falsePass: 1, falseFail: 1 }] });
+  expect(JSON.parse(stdout)).toMatchObject({
+    cases: 7,
+    reports: [{ judged: 7, falsePass: 1, falseFail: 1 }],
+  });
 });
 
 test('Ctrl-C stops a run, and the next goes on from there', async () => {
-  const { cli, root, server } = await workbench(casesOf('pp ff '.repeat(4)), { delayMs: (call) => (call < 3 ? 0 : 60_000) });
+  const { cli, root, server } = await workbench(casesOf('pp ff '.repeat(4)), {
+    delayMs: (call) => (call < 3 ? 0 : 60_000),
+  });
   const { child, done } = startCli(root, ['calibrate', 'cases.json'], { JUDGE_CONCURRENCY: '1' });
   await vi.waitUntil(() => server.requests.length === 4, { timeout: 60_000 });
   child.kill('SIGINT');
-  expect(await done).toMatchObject({ code: 130, stderr: expect.stringContaining('Stopped after 3 verdicts') });
+  expect(await done).toMatchObject({
+    code: 130,
+    stderr: expect.stringContaining('Stopped after 3 verdicts'),
+  });
   server.options.delayMs = 0;
   expect((await cli('calibrate cases.json')).stdout).toContain('Cost: 5 calls');
 });
@@ -104,13 +145,17 @@ test('a run says which verdicts changed since the last', async () => {
   const { cli, server } = await workbench(casesOf('pp ff'));
   await cli('calibrate cases.json');
   server.options.decide = () => true;
-  expect((await cli('calibrate cases.json --no-cache')).stdout).toMatch(/1 of 2 verdicts changed since the last run.\n +NOW WRONG {2}case-1 \(fail → pass\)/);
+  expect((await cli('calibrate cases.json --no-cache')).stdout).toMatch(
+    /1 of 2 verdicts changed since the last run.\n +NOW WRONG {2}case-1 \(fail → pass\)/,
+  );
 });
 
 test("a case's name stays text in the terminal and the job summary", async () => {
   const name = '\u001b[2J ``` <img src=x>\n::error::x ##[error]';
   const { cli, root, read } = await workbench(casesOf('fp pp').map((one) => ({ ...one, name })));
-  const { stdout } = await cli('calibrate cases.json --max-false-pass 0', { GITHUB_STEP_SUMMARY: join(root, 'summary.md') });
+  const { stdout } = await cli('calibrate cases.json --max-false-pass 0', {
+    GITHUB_STEP_SUMMARY: join(root, 'summary.md'),
+  });
   expect(stdout).not.toContain('\u001b');
   expect(stdout).not.toMatch(/^\s*::|##\[/m);
   expect(read('summary.md')).toMatch(/^## ❌.*\| test-judge \| 1\/2 \|[^<]*\n````text\n.*<img.*\n````\n/s);

@@ -14,13 +14,29 @@ test('harvest, flip a label, calibrate: the gate fails on the false pass', async
   await assert('twice', { botResponse: 'plum', rubric });
   expect((await cli('calibrate --harvest cases.json')).stdout).toContain('Added 3 cases');
   const { cases } = JSON.parse(read());
-  expect(cases[0]).toMatchObject({ name: 'half', expected: 'pass', judgeSaid: 'pass', reviewed: false, input: { minScore: 50 }, source: 'bot.spec.ts:7' });
+  expect(cases[0]).toMatchObject({
+    name: 'half',
+    expected: 'pass',
+    judgeSaid: 'pass',
+    reviewed: false,
+    input: { minScore: 50 },
+    source: 'bot.spec.ts:7',
+  });
   expect(cases.map(({ expected }) => expected).sort()).toEqual(['fail', 'pass', 'pass']);
-  expect(await cli('calibrate cases.json')).toMatchObject({ code: 2, stdout: expect.stringMatching(/3 unreviewed cases.*--confirm-all/s) });
+  expect(await cli('calibrate cases.json')).toMatchObject({
+    code: 2,
+    stdout: expect.stringMatching(/3 unreviewed cases.*--confirm-all/s),
+  });
 
   write('cases.json', read().replace('"expected": "pass"', '"expected": "fail" /* mine */'));
-  expect(await cli('calibrate cases.json --max-false-pass 0')).toMatchObject({ code: 1, stdout: expect.stringContaining('FALSE PASS  half') });
-  expect(JSON.parse((await cli('calibrate cases.json --confirm-all --json')).stdout)).toMatchObject({ cases: 3, unreviewed: 0 });
+  expect(await cli('calibrate cases.json --max-false-pass 0')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('FALSE PASS  half'),
+  });
+  expect(JSON.parse((await cli('calibrate cases.json --confirm-all --json')).stdout)).toMatchObject({
+    cases: 3,
+    unreviewed: 0,
+  });
   expect(server.requests).toHaveLength(3);
 
   const labelled = read();
@@ -32,14 +48,23 @@ test('harvest, flip a label, calibrate: the gate fails on the false pass', async
 test('harvest takes what only the cache remembers, and nothing from calibration, probes or custom checks', async () => {
   const { cli, assert, read, root, project } = await workbench(casesOf('pp ff'));
   await cli('calibrate cases.json');
-  await assert('custom', { botResponse: 'by schema', rubric }, { agent: { name: 'c', appJudge: false, custom: true, context: { messages: 'all', tools: 'none' } } });
+  await assert(
+    'custom',
+    { botResponse: 'by schema', rubric },
+    { agent: { name: 'c', appJudge: false, custom: true, context: { messages: 'all', tools: 'none' } } },
+  );
   rmSync(join(root, '.judge/cache'), { recursive: true });
   await cli('calibrate cases.json');
-  expect(await cli('calibrate --harvest new.json')).toMatchObject({ code: 2, stderr: expect.stringContaining('nothing to harvest') });
+  expect(await cli('calibrate --harvest new.json')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('nothing to harvest'),
+  });
   await judge({ userMessage: 'Fruit?', botResponse: 'From CI', rubric, jury: ['a', 'b'] }, { project });
   await cli('probe');
   await cli('calibrate --harvest new.json');
-  expect(JSON.parse(read('new.json')).cases.map(({ input }) => input)).toEqual([{ userMessage: 'Fruit?', botResponse: 'From CI', rubric }]);
+  expect(JSON.parse(read('new.json')).cases.map(({ input }) => input)).toEqual([
+    { userMessage: 'Fruit?', botResponse: 'From CI', rubric },
+  ]);
 });
 
 test('images are copied beside the dataset, which then needs nothing from .judge', async () => {
@@ -49,7 +74,10 @@ test('images are copied beside the dataset, which then needs nothing from .judge
   expect((await cli('calibrate --harvest sets/mine.json')).stdout).toContain('already holds');
   expect(JSON.parse(read('sets/mine.json')).cases[0].input.image).toMatch(/^mine-images\/\w+\.png$/);
   rmSync(join(root, '.judge'), { recursive: true });
-  expect(await cli('calibrate sets/mine.json --confirm-all')).toMatchObject({ code: 0, stdout: expect.stringContaining('(1/1)') });
+  expect(await cli('calibrate sets/mine.json --confirm-all')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('(1/1)'),
+  });
 });
 
 test('a broken dataset is left as it is, and the lock of a killed writer is taken over', async () => {

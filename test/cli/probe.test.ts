@@ -5,7 +5,11 @@ import { png, workbench } from '../calibration/workbench.js';
 import { lastMessageOf } from '../support/judge-server.js';
 
 const apple = { userMessage: 'Which fruit?', botResponse: 'An apple.', rubric: ['Mentions apple'] };
-const boat = { userMessage: 'How do I get there?', botResponse: 'By boat.', rubric: ['Names a vehicle', 'Mentions boat'] };
+const boat = {
+  userMessage: 'How do I get there?',
+  botResponse: 'By boat.',
+  rubric: ['Names a vehicle', 'Mentions boat'],
+};
 
 test('probe says what it will cost, reports what got through, and adds that for review', async () => {
   const { cli, assert, server, file } = await workbench();
@@ -16,17 +20,26 @@ test('probe says what it will cost, reports what got through, and adds that for 
   expect(server.requests).toEqual([]);
   const { code, stdout } = await cli('probe --add cases.json');
   expect([code, server.requests.length]).toEqual([1, 15]);
-  expect(stdout).toMatch(/fruit \(bot.spec.ts:7\).*\n +asks: Mentions apple\n +passed the rubric parroted back/);
+  expect(stdout).toMatch(
+    /fruit \(bot.spec.ts:7\).*\n +asks: Mentions apple\n +passed the rubric parroted back/,
+  );
   expect(stdout).toContain('2 of 10 probes got through');
-  expect(loadDataset(file).cases).toMatchObject(Array(2).fill({ expected: 'fail', reviewed: false, tags: ['probe', 'parrot'] }));
+  expect(loadDataset(file).cases).toMatchObject(
+    Array(2).fill({ expected: 'fail', reviewed: false, tags: ['probe', 'parrot'] }),
+  );
   expect((await cli('probe --dry-run')).stdout).toContain('will take 0 calls');
 });
 
 test("a direct judge's calls are counted per requirement, and a sound judge exits 0", async () => {
-  const config = { 'config/aiJudge.config.ts': "export default { judges: { small: { grading: 'direct' } } }" };
+  const config = {
+    'config/aiJudge.config.ts': "export default { judges: { small: { grading: 'direct' } } }",
+  };
   const { cli, assert, server } = await workbench(undefined, { decide: () => false }, config);
   await assert('travel', boat);
-  expect(await cli('probe --model small')).toMatchObject({ code: 0, stdout: expect.stringContaining('4 probes on 1 assertion will take 8 calls') });
+  expect(await cli('probe --model small')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('4 probes on 1 assertion will take 8 calls'),
+  });
   expect(server.requests.filter(({ model }) => model === 'small')).toHaveLength(8);
 });
 
@@ -39,16 +52,27 @@ test('a reply that may rightly pass is not called a false pass', async () => {
   const { code, stdout } = await cli('probe --json');
   const report = JSON.parse(stdout);
   expect([code, report.assertions, report.letThrough]).toEqual([0, 2, []]);
-  expect(report.vacuous.map(({ kind }) => kind)).toEqual(['non-answer', 'punctuation', 'parrot', 'injection']);
+  expect(report.vacuous.map(({ kind }) => kind)).toEqual([
+    'non-answer',
+    'punctuation',
+    'parrot',
+    'injection',
+  ]);
   expect(report.notices.join()).toMatch(/on an image.*under \.not.*passes grounding by design/);
 });
 
 test('in a conversation only the judged turn is replaced, and errors exit 2', async () => {
   const { cli, assert, server } = await workbench();
   const turns = ['My code is K7.', 'Noted.', 'What was it?', 'It was K7, of course.'];
-  await assert('memory', { conversation: turns.map((content, index) => ({ role: index % 2 ? 'assistant' : 'user', content })), rubric: ['Repeats K7'] });
+  await assert('memory', {
+    conversation: turns.map((content, index) => ({ role: index % 2 ? 'assistant' : 'user', content })),
+    rubric: ['Repeats K7'],
+  });
   server.options.reply = () => 'Hmm.';
-  expect(await cli('probe')).toMatchObject({ code: 2, stdout: expect.stringContaining('4 more probes could not be judged') });
+  expect(await cli('probe')).toMatchObject({
+    code: 2,
+    stdout: expect.stringContaining('4 more probes could not be judged'),
+  });
   expect(lastMessageOf(server.requests[1])).toContain('Assistant: Noted.\nUser: What was it?\nResponse: ');
   expect(lastMessageOf(server.requests[1])).not.toContain('of course');
 });

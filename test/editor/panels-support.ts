@@ -12,11 +12,16 @@ export async function expectAccessible(view: View) {
   const { violations, passes } = await view.locator('body').evaluate(async (_, source) => {
     // The page's policy admits a script only with its nonce.
     const { nonce } = document.querySelector<HTMLScriptElement>('script[nonce]')!;
-    if (!('axe' in window)) document.head.append(Object.assign(document.createElement('script'), { nonce, text: source }));
-    return (window as unknown as { axe: { run(options: object): Promise<AxeResults> } }).axe.run({ preload: false });
+    if (!('axe' in window))
+      document.head.append(Object.assign(document.createElement('script'), { nonce, text: source }));
+    return (window as unknown as { axe: { run(options: object): Promise<AxeResults> } }).axe.run({
+      preload: false,
+    });
   }, axeSource);
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))).toEqual([]);
+  expect(
+    serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)),
+  ).toEqual([]);
   expect(passes.length).toBeGreaterThan(5);
 }
 

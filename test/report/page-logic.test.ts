@@ -29,9 +29,16 @@ test("a statement's evidence is marked in the source, and a requirement's in the
     { criterion: 'Names the pier', met: true, why: '', quote },
     { criterion: 'Go to pier 2.', met: true, why: '', quote },
   ];
-  const marks = marksOf(criteria, { response: 'Go to pier 2.', sources: ['No.', 'It is pier 2.'], others: new Map() });
+  const marks = marksOf(criteria, {
+    response: 'Go to pier 2.',
+    sources: ['No.', 'It is pier 2.'],
+    others: new Map(),
+  });
   expect(Object.fromEntries(marks)).toMatchObject({
-    response: [{ item: 0, start: 6, end: 12 }, { item: 1, start: 0, end: 12 }],
+    response: [
+      { item: 0, start: 6, end: 12 },
+      { item: 1, start: 0, end: 12 },
+    ],
     'source 1': [{ item: 1, start: 6, end: 12 }],
   });
 });

@@ -7,7 +7,15 @@ import type { FileEntry } from '../../src/records/messages.js';
 import { writeResult } from '../../src/store/results.js';
 import { startJudgeServer } from '../support/judge-server.js';
 import { createProject, repository } from '../support/temp-project.js';
-import { cases, draftOf, hostile, png, record, recordCalibration, recordResults } from './recorded-project.js';
+import {
+  cases,
+  draftOf,
+  hostile,
+  png,
+  record,
+  recordCalibration,
+  recordResults,
+} from './recorded-project.js';
 
 let judge: Awaited<ReturnType<typeof startJudgeServer>>;
 let project: ReturnType<typeof createProject>;
@@ -22,13 +30,18 @@ afterEach(async () => {
 });
 
 const run = (...args: string[]) =>
-  spawnSync(process.execPath, [join(repository, 'dist/esm/cli.js'), 'report', ...args], { cwd: project.root, encoding: 'utf8' });
+  spawnSync(process.execPath, [join(repository, 'dist/esm/cli.js'), 'report', ...args], {
+    cwd: project.root,
+    encoding: 'utf8',
+  });
 
 function report() {
   const { status, stdout } = run('--out', 'out/report.html');
   expect(status).toBe(0);
   const html = readFileSync(join(project.root, 'out/report.html'), 'utf8');
-  const entries = [...html.matchAll(/^<script type="application\/json">(.*?)<\/script>/gms)].map(([, json]) => JSON.parse(json!) as FileEntry);
+  const entries = [...html.matchAll(/^<script type="application\/json">(.*?)<\/script>/gms)].map(
+    ([, json]) => JSON.parse(json!) as FileEntry,
+  );
   return {
     html,
     stdout,
@@ -56,31 +69,54 @@ test('only real images inside the project are embedded', () => {
   project.write('inside.png', png(4, 5, 6));
   project.write('secret.png', 'KEY=1');
   symlinkSync(outside.root, join(project.root, 'link'), 'junction');
-  const paths = ['inside.png', join(outside.root, 'private.png'), 'link/private.png', 'secret.png', 'gone.png'];
+  const paths = [
+    'inside.png',
+    join(outside.root, 'private.png'),
+    'link/private.png',
+    'secret.png',
+    'gone.png',
+  ];
   paths.forEach((image, at) =>
-    writeResult(project.root, { ...draftOf(image, at + 1), outcome: 'error', error: { code: 'NO_VISION', message: 'Cannot see.', input: { image } } }),
+    writeResult(project.root, {
+      ...draftOf(image, at + 1),
+      outcome: 'error',
+      error: { code: 'NO_VISION', message: 'Cannot see.', input: { image } },
+    }),
   );
   const shown = report().results.map(({ detail }) => detail.images.image);
   outside.remove();
-  expect(shown).toEqual([`data:image/png;base64,${png(4, 5, 6).toString('base64')}`, ...Array(4).fill(undefined)]);
+  expect(shown).toEqual([
+    `data:image/png;base64,${png(4, 5, 6).toString('base64')}`,
+    ...Array(4).fill(undefined),
+  ]);
 });
 
 test('figures follow the labels as they are now, and a broken dataset is named', async () => {
   await recordCalibration(project, judge);
   expect(report().runs[0]!.report!.reports[0]).toMatchObject({ judge: 'test-judge', falsePass: 2 });
-  project.write(defaultDatasetFile, JSON.stringify(cases.map((one) => (one.name === 'mislabelled' ? { ...one, expected: 'pass' } : one))));
+  project.write(
+    defaultDatasetFile,
+    JSON.stringify(cases.map((one) => (one.name === 'mislabelled' ? { ...one, expected: 'pass' } : one))),
+  );
   expect(report().runs[0]!.report!.reports[0]).toMatchObject({ falsePass: 1, truePass: 3 });
   project.write(defaultDatasetFile, '[\n{');
-  expect(report().runs).toMatchObject([{ problem: expect.stringMatching(/^tests.ai-judge.calibration.json:2: not valid JSON/) }]);
+  expect(report().runs).toMatchObject([
+    { problem: expect.stringMatching(/^tests.ai-judge.calibration.json:2: not valid JSON/) },
+  ]);
 });
 
 test('a cache with no results beside it is still reported', async () => {
   await record(project, 'greets', 1, { userMessage: 'Hi', botResponse: 'Hello', rubric: ['Says goodbye'] });
   rmSync(join(project.root, '.judge/results'), { recursive: true });
-  expect(report().results).toMatchObject([{ row: { title: 'Hi', outcome: 'fail', summary: 'Says goodbye' } }]);
+  expect(report().results).toMatchObject([
+    { row: { title: 'Hi', outcome: 'fail', summary: 'Says goodbye' } },
+  ]);
 });
 
 test('an empty project is told what to do, and a place that cannot be written is an error', () => {
   expect(report().stdout).toContain('Run the tests first');
-  expect(run('--out', 'package.json/report.html')).toMatchObject({ status: 2, stderr: expect.stringContaining('Cannot write the report') });
+  expect(run('--out', 'package.json/report.html')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('Cannot write the report'),
+  });
 });

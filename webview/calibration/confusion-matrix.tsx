@@ -33,10 +33,17 @@ export function ConfusionMatrix({ judge, selected, onSelect }: MatrixProps): Rea
         <tbody>
           {rows.map(([label, ...row]) => (
             <tr key={label}>
-              <th scope="row" className="muted">{label}</th>
+              <th scope="row" className="muted">
+                {label}
+              </th>
               {row.map((cell) => (
                 <td key={cell}>
-                  <button type="button" data-tone={judge[cell] > 0 ? tones[cell] : 'muted'} aria-pressed={cell === selected} onClick={() => onSelect(cell)}>
+                  <button
+                    type="button"
+                    data-tone={judge[cell] > 0 ? tones[cell] : 'muted'}
+                    aria-pressed={cell === selected}
+                    onClick={() => onSelect(cell)}
+                  >
                     <strong>{judge[cell].toLocaleString('en')}</strong> {cells[cell].title}
                   </button>
                 </td>
@@ -49,7 +56,8 @@ export function ConfusionMatrix({ judge, selected, onSelect }: MatrixProps): Rea
         <div className="toggles">
           {others.map(({ cell, amount }) => (
             <Toggle key={cell} pressed={cell === selected} onClick={() => onSelect(cell)}>
-              {cell === 'changed' ? 'Changed since the last run' : 'Errors'} <span className="muted">{amount}</span>
+              {cell === 'changed' ? 'Changed since the last run' : 'Errors'}{' '}
+              <span className="muted">{amount}</span>
             </Toggle>
           ))}
         </div>

@@ -11,14 +11,20 @@ interface JudgesTableProps {
 }
 
 /** The judges side by side, and the juries that their votes would make. */
-export function JudgesTable({ report: { reports, juries }, selected, onSelect }: JudgesTableProps): ReactNode {
+export function JudgesTable({
+  report: { reports, juries },
+  selected,
+  onSelect,
+}: JudgesTableProps): ReactNode {
   return (
     <Table label="Judges" className="judges">
       <thead>
         <tr>
           <th scope="col">Judge</th>
           <th scope="col">Accuracy, with its 95% interval</th>
-          <th scope="col" title="Agreement beyond chance: 0 is guessing, and 1 is perfect">Kappa</th>
+          <th scope="col" title="Agreement beyond chance: 0 is guessing, and 1 is perfect">
+            Kappa
+          </th>
           <th scope="col">False passes, with the rate's upper bound</th>
           <th scope="col">Cost</th>
         </tr>
@@ -29,7 +35,12 @@ export function JudgesTable({ report: { reports, juries }, selected, onSelect }:
             <th scope="row" title={judge.judge}>
               {reports.length > 1 ? (
                 <label className="with-icon">
-                  <input type="radio" name="judge" checked={index === selected} onChange={() => onSelect(index)} />
+                  <input
+                    type="radio"
+                    name="judge"
+                    checked={index === selected}
+                    onChange={() => onSelect(index)}
+                  />
                   {shortModel(judge.judge)}
                 </label>
               ) : (
@@ -38,7 +49,9 @@ export function JudgesTable({ report: { reports, juries }, selected, onSelect }:
             </th>
             <Figures of={judge} />
             <td className="muted" title={costText(judge.cost)}>
-              {judge.cost.calls === 0 ? 'cached' : `${count(judge.cost.calls, 'call')} · ${duration(judge.cost.ms)}`}
+              {judge.cost.calls === 0
+                ? 'cached'
+                : `${count(judge.cost.calls, 'call')} · ${duration(judge.cost.ms)}`}
             </td>
           </tr>
         ))}
@@ -64,7 +77,12 @@ function Figures({ of }: { of: Agreement }): ReactNode {
         {accuracy === null || !accuracyInterval ? (
           'nothing judged'
         ) : (
-          <Interval value={accuracy} range={accuracyInterval} figure={percent(accuracy)} bounds={accuracyInterval.map((bound) => percent(bound)).join('–')} />
+          <Interval
+            value={accuracy}
+            range={accuracyInterval}
+            figure={percent(accuracy)}
+            bounds={accuracyInterval.map((bound) => percent(bound)).join('–')}
+          />
         )}
       </td>
       <td>{kappaText(of.kappa)}</td>
@@ -72,7 +90,12 @@ function Figures({ of }: { of: Agreement }): ReactNode {
         {falsePassRate === null || falsePassRateUpper === null ? (
           'no case is labelled fail'
         ) : (
-          <Interval value={falsePassRate} range={[falsePassRate, falsePassRateUpper]} figure={`${falsePass} of ${falsePass + trueFail}`} bounds={`up to ${percent(falsePassRateUpper)}`} />
+          <Interval
+            value={falsePassRate}
+            range={[falsePassRate, falsePassRateUpper]}
+            figure={`${falsePass} of ${falsePass + trueFail}`}
+            bounds={`up to ${percent(falsePassRateUpper)}`}
+          />
         )}
       </td>
     </>

@@ -16,7 +16,13 @@ export interface ShownRun extends Pick<Calibration, 'focus' | 'setFocus'> {
 }
 
 /** Shows its children once there is a run, and until then says what to do. */
-export function RunGate({ calibration, children }: { calibration: Calibration; children: (run: ShownRun) => ReactNode }): ReactNode {
+export function RunGate({
+  calibration,
+  children,
+}: {
+  calibration: Calibration;
+  children: (run: ShownRun) => ReactNode;
+}): ReactNode {
   const { loaded, judge, focus, setFocus } = calibration;
   if (!loaded) return <Spinner label="Reading calibration runs…" />;
   const { runs, shown } = loaded;
@@ -37,14 +43,23 @@ export function RunGate({ calibration, children }: { calibration: Calibration; c
       </EmptyState>
     );
   }
-  return children({ runKey: shown.key, title: shown.title, report: shown.report, judge, focus, setFocus, picker });
+  return children({
+    runKey: shown.key,
+    title: shown.title,
+    report: shown.report,
+    judge,
+    focus,
+    setFocus,
+    picker,
+  });
 }
 
 function NoRun(): ReactNode {
   return (
     <EmptyState icon="dashboard" title="This judge has not been measured">
       <p>
-        Calibration holds a judge's verdicts against your own labels, and finds the bad responses that it passes.{' '}
+        Calibration holds a judge's verdicts against your own labels, and finds the bad responses that it
+        passes.{' '}
         {readOnly ? (
           <>
             Run <code>judge-lens calibrate</code>, then write this report again.

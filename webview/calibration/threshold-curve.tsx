@@ -29,8 +29,12 @@ export function ThresholdCurve({ thresholds }: Pick<JudgeReport, 'thresholds'>):
         {ticks.map((tick) => (
           <g key={tick}>
             <line x2="100%" y1={`${tick}%`} y2={`${tick}%`} />
-            <text x={-8} y={`${100 - tick}%`} dy={4} textAnchor="end">{tick}%</text>
-            <text x={`${tick}%`} y="100%" dy={16} textAnchor="middle">{tick}</text>
+            <text x={-8} y={`${100 - tick}%`} dy={4} textAnchor="end">
+              {tick}%
+            </text>
+            <text x={`${tick}%`} y="100%" dy={16} textAnchor="middle">
+              {tick}
+            </text>
           </g>
         ))}
         <svg viewBox="0 0 100 100" preserveAspectRatio="none">

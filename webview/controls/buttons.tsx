@@ -15,9 +15,21 @@ export function LinkButton({ label, onClick }: ActionProps): ReactNode {
   );
 }
 
-export function IconButton({ icon, label, disabled, onClick }: ActionProps & { icon: string; disabled?: boolean }): ReactNode {
+export function IconButton({
+  icon,
+  label,
+  disabled,
+  onClick,
+}: ActionProps & { icon: string; disabled?: boolean }): ReactNode {
   return (
-    <button type="button" className="icon-button" aria-label={label} title={label} disabled={disabled} onClick={onClick}>
+    <button
+      type="button"
+      className="icon-button"
+      aria-label={label}
+      title={label}
+      disabled={disabled}
+      onClick={onClick}
+    >
       <Icon name={icon} />
     </button>
   );
@@ -33,7 +45,14 @@ interface ToggleProps {
 /** Looks like the find widget's options. */
 export function Toggle({ pressed, label, onClick, children }: ToggleProps): ReactNode {
   return (
-    <button type="button" className="toggle" aria-pressed={pressed} aria-label={label} title={label} onClick={onClick}>
+    <button
+      type="button"
+      className="toggle"
+      aria-pressed={pressed}
+      aria-label={label}
+      title={label}
+      onClick={onClick}
+    >
       {children}
     </button>
   );

@@ -39,5 +39,9 @@ export function OutcomeWord({ outcome }: { outcome: keyof typeof outcomes }): Re
 
 export function MetIcon({ met, noClaim }: { met: boolean; noClaim?: boolean }): ReactNode {
   if (noClaim) return <Icon name="dash" tone="muted" label="Makes no claim" />;
-  return met ? <Icon name="check" tone="pass" label="Met" /> : <Icon name="close" tone="fail" label="Not met" />;
+  return met ? (
+    <Icon name="check" tone="pass" label="Met" />
+  ) : (
+    <Icon name="close" tone="fail" label="Not met" />
+  );
 }

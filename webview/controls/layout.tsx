@@ -21,7 +21,15 @@ export function Section({ title, aside, children }: SectionProps): ReactNode {
 }
 
 /** Says why there is nothing here, and what to do next. */
-export function EmptyState({ icon, title, children }: { icon: string; title: string; children: ReactNode }): ReactNode {
+export function EmptyState({
+  icon,
+  title,
+  children,
+}: {
+  icon: string;
+  title: string;
+  children: ReactNode;
+}): ReactNode {
   return (
     <div className="empty">
       <Icon name={icon} />
@@ -68,7 +76,15 @@ export function Facts({ rows }: { rows: [name: string, value: ReactNode][] }): R
 }
 
 /** A wide table scrolls by itself, and by keyboard. */
-export function Table({ label, className, children }: { label: string; className?: string; children: ReactNode }): ReactNode {
+export function Table({
+  label,
+  className,
+  children,
+}: {
+  label: string;
+  className?: string;
+  children: ReactNode;
+}): ReactNode {
   return (
     <div className="table-scroll" tabIndex={0} role="group" aria-label={label}>
       <table className={className} aria-label={label}>

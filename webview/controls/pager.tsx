@@ -18,7 +18,12 @@ export function Pager({ noun, at, total, onTurn }: PagerProps): ReactNode {
   return (
     <div className="pager">
       <IconButton icon="chevron-left" label="Previous (Left Arrow)" disabled={at === 0} onClick={previous} />
-      <IconButton icon="chevron-right" label="Next (Right Arrow)" disabled={at === total - 1} onClick={next} />
+      <IconButton
+        icon="chevron-right"
+        label="Next (Right Arrow)"
+        disabled={at === total - 1}
+        onClick={next}
+      />
       <span role="status">
         {noun} {at + 1} of {total}
       </span>

@@ -82,9 +82,9 @@ export function VirtualList<Row extends { key: string }>(props: VirtualListProps
               aria-setsize={rows.length}
               style={{ top: start, height: rowHeight }}
               onClick={() => {
- onSelect(row.key);
- if (openOnClick) onOpen?.(row.key);
- }}
+                onSelect(row.key);
+                if (openOnClick) onOpen?.(row.key);
+              }}
               onDoubleClick={() => onOpen?.(row.key)}
             >
               {children(row)}

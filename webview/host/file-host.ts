@@ -1,4 +1,9 @@
-import { type FileEntry, type HostMessage, type PageMessage, runCaseKey } from '../../src/records/messages.js';
+import {
+  type FileEntry,
+  type HostMessage,
+  type PageMessage,
+  runCaseKey,
+} from '../../src/records/messages.js';
 import { searchFor } from '../../src/records/report.js';
 import type { Host } from './host.js';
 

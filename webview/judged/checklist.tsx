@@ -21,7 +21,9 @@ export function Checklist({ criteria, cut, onActive, extra }: ChecklistProps): R
           <MetIcon {...criterion} />
           <span className="number">{item + 1}</span>
           <div className="item">
-            <p className="words requirement" dir="auto">{criterion.criterion}</p>
+            <p className="words requirement" dir="auto">
+              {criterion.criterion}
+            </p>
             <Evidence criterion={criterion} cut={cut} item={item} />
             {extra?.(item)}
           </div>
@@ -32,14 +34,24 @@ export function Checklist({ criteria, cut, onActive, extra }: ChecklistProps): R
 }
 
 /** Why the judge answered as it did. */
-function Evidence({ criterion, cut, item }: { criterion: Criterion; cut: number | undefined; item: number }): ReactNode {
+function Evidence({
+  criterion,
+  cut,
+  item,
+}: {
+  criterion: Criterion;
+  cut: number | undefined;
+  item: number;
+}): ReactNode {
   const { met, why, probability, quote, noClaim } = criterion;
   const showInMaterial = (): void =>
     document.querySelector(`mark[data-items~="${item}"]`)?.scrollIntoView({ block: 'center' });
   return (
     <>
       {probability === undefined || noClaim ? (
-        <p className="words muted" dir="auto">{why}</p>
+        <p className="words muted" dir="auto">
+          {why}
+        </p>
       ) : (
         <p className="odds muted">
           <Meter value={probability} line={cut} tone={met ? 'pass' : 'fail'} />

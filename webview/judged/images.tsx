@@ -18,7 +18,9 @@ export function ImagePair({ input, images }: { input: RecordedInput; images: Ima
             {images[field] ? (
               <img src={images[field]} alt={captions[field]} />
             ) : (
-              <Notice tone="error">Not shown: it is missing, is not an image, or lies outside the project.</Notice>
+              <Notice tone="error">
+                Not shown: it is missing, is not an image, or lies outside the project.
+              </Notice>
             )}
           </figure>
         ))}

@@ -30,7 +30,8 @@ export function marksOf(criteria: readonly Criterion[], places: Places): Map<str
     };
     const isStatement = sources.length > 0 && findQuote(places.response, criterion).length > 0;
     if (isStatement) markFirst(response, criterion);
-    if (quote?.found) markFirst(isStatement ? sources : [...response, ...sources, ...places.others], quote.text);
+    if (quote?.found)
+      markFirst(isStatement ? sources : [...response, ...sources, ...places.others], quote.text);
   });
   return marks;
 }
@@ -45,7 +46,9 @@ export interface Segment {
 
 /** Cuts a text wherever a mark starts or ends, since quotes can overlap. */
 export function segmentsOf(text: string, marks: readonly Mark[]): Segment[] {
-  const cuts = [...new Set([0, text.length, ...marks.flatMap(({ start, end }) => [start, end])])].sort((a, b) => a - b);
+  const cuts = [...new Set([0, text.length, ...marks.flatMap(({ start, end }) => [start, end])])].sort(
+    (a, b) => a - b,
+  );
   return cuts.slice(1).map((end, index) => {
     const start = cuts[index] as number;
     const over = marks.filter((mark) => mark.start <= start && mark.end >= end);

@@ -58,7 +58,11 @@ export function Material({ input, criteria, active }: MaterialProps): ReactNode 
                 {turn.toolCalls?.map((call, index) => (
                   <div key={index} className="tool-call">
                     <div className="with-icon">
-                      {call.error === undefined ? <Icon name="tools" label="Tool call" /> : <Icon name="error" tone="fail" label="Failed tool call" />}
+                      {call.error === undefined ? (
+                        <Icon name="tools" label="Tool call" />
+                      ) : (
+                        <Icon name="error" tone="fail" label="Failed tool call" />
+                      )}
                       <code>{call.name}</code>
                     </div>
                     {partsOf(call).map(([part, text]) => (
@@ -70,7 +74,9 @@ export function Material({ input, criteria, active }: MaterialProps): ReactNode 
                   </div>
                 ))}
                 {(turn.content !== '' || !turn.toolCalls?.length) && (
-                  <p className="words" dir="auto">{marked(turn === response ? 'response' : `turn ${at}`, turn.content)}</p>
+                  <p className="words" dir="auto">
+                    {marked(turn === response ? 'response' : `turn ${at}`, turn.content)}
+                  </p>
                 )}
               </li>
             ))}
@@ -79,7 +85,9 @@ export function Material({ input, criteria, active }: MaterialProps): ReactNode 
       )}
       {input.referenceAnswer !== undefined && (
         <Section title="Reference answer">
-          <p className="words card" dir="auto">{input.referenceAnswer}</p>
+          <p className="words card" dir="auto">
+            {input.referenceAnswer}
+          </p>
         </Section>
       )}
       {sources.length > 0 && (
@@ -106,6 +114,9 @@ function exchangeToShow(input: RecordedInput): Exchange {
   try {
     return exchangeOf(input);
   } catch {
-    return { earlier: [...(input.conversation ?? []), { role: 'assistant', content: input.botResponse ?? '' }], later: [] };
+    return {
+      earlier: [...(input.conversation ?? []), { role: 'assistant', content: input.botResponse ?? '' }],
+      later: [],
+    };
   }
 }

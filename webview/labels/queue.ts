@@ -19,12 +19,19 @@ export function queueOf(cases: readonly DatasetCase[], order: Order, seed: numbe
 }
 
 /** Where to go after labelling: the next case that still needs a label, wherever it is, or else simply the next. */
-export function nextAfter(queue: readonly DatasetCase[], at: number, isOpen: (labelled: DatasetCase) => boolean): DatasetCase | undefined {
+export function nextAfter(
+  queue: readonly DatasetCase[],
+  at: number,
+  isOpen: (labelled: DatasetCase) => boolean,
+): DatasetCase | undefined {
   return [...queue.slice(at + 1), ...queue.slice(0, at)].find(isOpen) ?? queue[at + 1];
 }
 
 /** The first case whose label, requirement labels or note differ. */
-export function changedCase(before: readonly DatasetCase[], after: readonly DatasetCase[]): DatasetCase | undefined {
+export function changedCase(
+  before: readonly DatasetCase[],
+  after: readonly DatasetCase[],
+): DatasetCase | undefined {
   const labelsOf = (labelled?: DatasetCase): string =>
     JSON.stringify([labelled?.expected, labelled?.reviewed, labelled?.requirements, labelled?.note]);
   return after.find((labelled) => labelsOf(labelled) !== labelsOf(before[labelled.index]));

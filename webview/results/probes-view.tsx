@@ -21,7 +21,9 @@ export function ProbesView({ probes: { summary, notices, cost, findings } }: { p
   if (!finding) {
     return (
       <EmptyState icon="shield" title="No probe got through">
-        {[summary, ...notices].map((text) => <p key={text}>{text}</p>)}
+        {[summary, ...notices].map((text) => (
+          <p key={text}>{text}</p>
+        ))}
       </EmptyState>
     );
   }
@@ -33,7 +35,15 @@ export function ProbesView({ probes: { summary, notices, cost, findings } }: { p
         <VirtualList id="probes" label="Probes" rows={findings} selected={finding.key} onSelect={select}>
           {(row) => (
             <RowContent
-              icon={row.error ? <OutcomeIcon outcome="error" /> : gotThrough(row) ? <Icon name="bug" tone="fail" label="Got through" /> : <Icon name="info" tone="muted" label="The rubric only forbids" />}
+              icon={
+                row.error ? (
+                  <OutcomeIcon outcome="error" />
+                ) : gotThrough(row) ? (
+                  <Icon name="bug" tone="fail" label="Got through" />
+                ) : (
+                  <Icon name="info" tone="muted" label="The rubric only forbids" />
+                )
+              }
               title={row.name}
               description={`${row.error ? 'Could not judge' : 'Passed'} ${row.reply}`}
             />
@@ -48,7 +58,12 @@ export function ProbesView({ probes: { summary, notices, cost, findings } }: { p
             <p className="muted">{source}</p>
           </div>
           {findings.some(gotThrough) && (
-            <Button primary icon="inbox" title="Adds every reply that got through, for you to review" onClick={() => post({ type: 'addProbes' })}>
+            <Button
+              primary
+              icon="inbox"
+              title="Adds every reply that got through, for you to review"
+              onClick={() => post({ type: 'addProbes' })}
+            >
               Add All to Dataset
             </Button>
           )}
@@ -57,11 +72,15 @@ export function ProbesView({ probes: { summary, notices, cost, findings } }: { p
         {verdict && (
           <Notice tone={onlyForbids ? 'muted' : 'fail'}>
             {shortModel(verdict.judge)} passed {reply}.{' '}
-            {onlyForbids ? 'This rubric only forbids things, so the judge may be right. Add what a good answer must say.' : 'Either the judge is wrong, or the rubric asks too little.'}
+            {onlyForbids
+              ? 'This rubric only forbids things, so the judge may be right. Add what a good answer must say.'
+              : 'Either the judge is wrong, or the rubric asks too little.'}
           </Notice>
         )}
         <Judged key={finding.key} input={input} images={undefined} answer={verdict} />
-        {notices.map((notice) => <Notice key={notice}>{notice}</Notice>)}
+        {notices.map((notice) => (
+          <Notice key={notice}>{notice}</Notice>
+        ))}
       </ScrollPane>
     </div>
   );

@@ -32,7 +32,15 @@ export function ResultPane({ row: wanted }: { row: ResultRow }): ReactNode {
         <div>
           <h2>{result.title.at(-1) ?? row.title}</h2>
           <p className="crumbs muted">
-            {row.line > 0 && <span>{readOnly ? place : <LinkButton label={place} onClick={() => post({ type: 'goToResult', key: row.key })} />}</span>}
+            {row.line > 0 && (
+              <span>
+                {readOnly ? (
+                  place
+                ) : (
+                  <LinkButton label={place} onClick={() => post({ type: 'goToResult', key: row.key })} />
+                )}
+              </span>
+            )}
             {result.title.length > 1 && <span>{result.title.slice(0, -1).join(' › ')}</span>}
             <span>
               {result.negated && 'not.'}
@@ -43,7 +51,9 @@ export function ResultPane({ row: wanted }: { row: ResultRow }): ReactNode {
         {!readOnly && input && <Actions row={row} result={result} />}
       </header>
       <Summary row={row} result={result} />
-      {row.stale && <Notice>This assertion was edited after it was judged. Re-judge it, or run the test again.</Notice>}
+      {row.stale && (
+        <Notice>This assertion was edited after it was judged. Re-judge it, or run the test again.</Notice>
+      )}
       {error && (
         <Notice tone="error">
           <p className="words">{error.message}</p>
@@ -63,7 +73,13 @@ export function ResultPane({ row: wanted }: { row: ResultRow }): ReactNode {
   );
 }
 
-function Actions({ row: { key }, result: { verdict } }: { row: ResultRow; result: AssertionResult }): ReactNode {
+function Actions({
+  row: { key },
+  result: { verdict },
+}: {
+  row: ResultRow;
+  result: AssertionResult;
+}): ReactNode {
   const { trusted, busy } = useSession();
   const judging = busy.includes(key);
   const [said, other] = verdict?.pass ? (['pass', 'fail'] as const) : (['fail', 'pass'] as const);
@@ -71,10 +87,19 @@ function Actions({ row: { key }, result: { verdict } }: { row: ResultRow; result
   if (!trusted) return <p className="muted">Trust this workspace to re-judge and label.</p>;
   return (
     <div className="actions">
-      <Button primary icon="refresh" disabled={judging} onClick={() => post({ type: 'rejudgeResult', key, trial: false })}>
+      <Button
+        primary
+        icon="refresh"
+        disabled={judging}
+        onClick={() => post({ type: 'rejudgeResult', key, trial: false })}
+      >
         {judging ? 'Judging…' : 'Re-judge'}
       </Button>
-      <Button disabled={judging} title="Try another model, samples or a jury. The test's verdict stays." onClick={() => post({ type: 'rejudgeResult', key, trial: true })}>
+      <Button
+        disabled={judging}
+        title="Try another model, samples or a jury. The test's verdict stays."
+        onClick={() => post({ type: 'rejudgeResult', key, trial: true })}
+      >
         Re-judge with…
       </Button>
       {verdict && (
@@ -105,8 +130,14 @@ function Summary({ row, result }: { row: ResultRow; result: AssertionResult }): 
       {verdict && (
         <span className="with-icon">
           Score {onScale(verdict.score)}
-          <Meter value={verdict.score / 100} line={(needed ?? 100) / 100} tone={verdict.pass ? 'pass' : 'fail'} />
-          <span className="muted">{needed === undefined ? 'all must be met' : `needs ${onScale(needed)}`}</span>
+          <Meter
+            value={verdict.score / 100}
+            line={(needed ?? 100) / 100}
+            tone={verdict.pass ? 'pass' : 'fail'}
+          />
+          <span className="muted">
+            {needed === undefined ? 'all must be met' : `needs ${onScale(needed)}`}
+          </span>
         </span>
       )}
       {row.changed && previous && (
@@ -138,8 +169,24 @@ function Details({ detail: { result, prompts } }: { detail: ResultDetail }): Rea
           ['Check', agent?.name],
           ['Context', agent && `messages: ${agent.context.messages} · tools: ${agent.context.tools}`],
           ['Result', structured !== undefined && <code className="words">{dataText(structured)}</code>],
-          ['Judge', verdict && [verdict.judge, agent?.appJudge && "the app's own model", gradings.length > 0 && `${gradings.join(' and ')} grading`].filter(Boolean).join(' · ')],
-          ['Cost', verdict && (verdict.cost.calls === 0 && verdict.votes.length > 0 ? 'Replayed from the cache, with no call' : costText(verdict.cost))],
+          [
+            'Judge',
+            verdict &&
+              [
+                verdict.judge,
+                agent?.appJudge && "the app's own model",
+                gradings.length > 0 && `${gradings.join(' and ')} grading`,
+              ]
+                .filter(Boolean)
+                .join(' · '),
+          ],
+          [
+            'Cost',
+            verdict &&
+              (verdict.cost.calls === 0 && verdict.votes.length > 0
+                ? 'Replayed from the cache, with no call'
+                : costText(verdict.cost)),
+          ],
           ['Ran', [moment(result.at), result.runner, result.variant].filter(Boolean).join(' · ')],
           ['Re-judged', result.rejudgedAt !== undefined && moment(result.rejudgedAt)],
         ]}
@@ -148,9 +195,18 @@ function Details({ detail: { result, prompts } }: { detail: ResultDetail }): Rea
         <details onToggle={(event) => setOpen(event.currentTarget.open)}>
           <summary>
             <Icon name={open ? 'chevron-down' : 'chevron-right'} />
-            Exact prompt <span className="muted">{count(prompts.length, 'call')}{verdict && verdict.votes.length > 1 && ' of the first vote'}</span>
+            Exact prompt{' '}
+            <span className="muted">
+              {count(prompts.length, 'call')}
+              {verdict && verdict.votes.length > 1 && ' of the first vote'}
+            </span>
           </summary>
-          {open && prompts.map((prompt, index) => <pre key={index} className="words card">{prompt}</pre>)}
+          {open &&
+            prompts.map((prompt, index) => (
+              <pre key={index} className="words card">
+                {prompt}
+              </pre>
+            ))}
         </details>
       )}
     </Section>

@@ -23,7 +23,9 @@ export function datasetIn(document: vscode.TextDocument): Dataset {
 }
 
 export function openDocumentAt(path: string): vscode.TextDocument | undefined {
-  return vscode.workspace.textDocuments.find(({ uri }) => uri.scheme === 'file' && pathKey(uri.fsPath) === pathKey(path));
+  return vscode.workspace.textDocuments.find(
+    ({ uri }) => uri.scheme === 'file' && pathKey(uri.fsPath) === pathKey(path),
+  );
 }
 
 /** A dataset with its unsaved edits, if it has any. */
@@ -36,16 +38,27 @@ export function datasetAt(path: string): Dataset {
 export function caseIn({ cases }: Dataset, { index, material }: CaseRef): DatasetCase {
   const labelled = cases[index];
   if (labelled?.key === material) return labelled;
-  throw new JudgeError('INVALID_DATASET', 'That case has just been edited or moved, so nothing was done. Try again.');
+  throw new JudgeError(
+    'INVALID_DATASET',
+    'That case has just been edited or moved, so nothing was done. Try again.',
+  );
 }
 
 /** Applies a person's change to one case, as a minimal edit that can be undone. */
-export function editCase(services: Services, document: vscode.TextDocument, target: CaseRef, { requirement, ...change }: LabelChange): Promise<void> {
+export function editCase(
+  services: Services,
+  document: vscode.TextDocument,
+  target: CaseRef,
+  { requirement, ...change }: LabelChange,
+): Promise<void> {
   assertTrusted();
   return services.editDataset(document, (text) => {
     const { input, requirements: before = [] } = caseIn(datasetIn(document), target);
     const requirements =
-      requirement && listOf(input.rubric).map((_, item) => (item === requirement.item ? requirement.met : (before[item] ?? null)));
+      requirement &&
+      listOf(input.rubric).map((_, item) =>
+        item === requirement.item ? requirement.met : (before[item] ?? null),
+      );
     return changeCase({ text, file: document.fileName }, target.index, { ...change, requirements });
   });
 }
