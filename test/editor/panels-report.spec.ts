@@ -123,7 +123,7 @@ test('false passes are reviewed by key, and the figures follow with no call', as
   expect(dataset()).toBe(before);
   await keyboard.press('f');
   await expect(view.locator('.figures')).toContainText(/Accuracy 67%.*False passes 1/);
-  expect(dataset()).toBe(before.replace(/("mislabelled",\s+"expected": )"fail"/, '$1"pass"'));
+  await expect.poll(dataset).toBe(before.replace(/("mislabelled",\s+"expected": )"fail"/, '$1"pass"'));
   await keyboard.press('n');
   await keyboard.type('fine, if brief');
   await keyboard.press('Enter');
