@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { assertNoneUndefined } from '../engine/input/check-input.js';
-import { JudgeError } from '../records/errors.js';
+import { invalidInput } from '../records/errors.js';
 import { describeIssues } from '../records/issues.js';
 import { contextSchema } from './context.js';
 
@@ -18,18 +18,13 @@ export const panelShape = {
   jury: z.array(z.unknown()).min(1, 'is empty').optional(),
 };
 
-/** A mistake in the eval itself. It fails the eval under `.soft()` too. */
-export function misuse(message: string): JudgeError {
-  return new JudgeError('INVALID_INPUT', message);
-}
-
 /** Without one of these, a check would fall back to asking less. */
 const narrowing = ['rubric', 'criteria', 'missing', 'input', 'status', 'times'];
 
 /** Checks what the user gave to `receiver`, such as `t.judge.safety`. */
 export function parseGiven<Value>(schema: z.ZodType<Value>, given: unknown, receiver: string): Value {
   const parsed = schema.safeParse(given);
-  if (!parsed.success) throw misuse(`${receiver}: ${describeIssues(parsed.error)}.`);
+  if (!parsed.success) throw invalidInput(`${receiver}: ${describeIssues(parsed.error)}.`);
   if (typeof given === 'object') assertNoneUndefined(given, narrowing);
   return parsed.data;
 }

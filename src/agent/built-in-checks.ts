@@ -2,8 +2,9 @@ import * as z from 'zod';
 import { writtenListOf } from '../engine/checklist/written-list.js';
 import { textOf } from '../engine/input/plain-data.js';
 import { roundScore } from '../engine/score.js';
+import { invalidInput } from '../records/errors.js';
 import { type JudgeInput, listOf } from '../records/input.js';
-import { filled, misuse, panelShape, parseGiven } from './arguments.js';
+import { filled, panelShape, parseGiven } from './arguments.js';
 import type { JudgeContext } from './context.js';
 
 export const builtInMethods = [
@@ -53,7 +54,7 @@ function onToolCalls(leadIn: string, fallback: string): (read: Read) => Terms {
   return (read) => {
     const options = read(scored.extend({ criteria: texts.default(fallback) }).prefault({}), 0);
     if (options.context.tools === 'none') {
-      throw misuse("This check judges tool calls, which context.tools: 'none' hides. Use 'current'.");
+      throw invalidInput("This check judges tool calls, which context.tools: 'none' hides. Use 'current'.");
     }
     const rubric = each(options.criteria, (criterion) => `${leadIn}: ${criterion}`);
     return { name: nameOf(options.criteria), rubric, options };
@@ -118,7 +119,7 @@ export function builtInCheckOf(method: BuiltInMethod, args: readonly unknown[]):
     taken++;
     return parseGiven(schema, args[index], `t.judge.${method}`);
   });
-  if (args.length > taken) throw misuse(`t.judge.${method} takes all of its options in one object.`);
+  if (args.length > taken) throw invalidInput(`t.judge.${method} takes all of its options in one object.`);
   const { context, jury, samples, minScore } = options;
   const percent = minScore === undefined || minScore === 1 ? undefined : percentOf(minScore);
   return { name, input: { ...terms, minScore: percent, samples }, minScore, context, jury };

@@ -1,7 +1,6 @@
 import * as z from 'zod';
-import { messageOf } from '../records/errors.js';
+import { invalidInput, messageOf } from '../records/errors.js';
 import type { JsonSchema } from '../records/provider.js';
-import { misuse } from './arguments.js';
 
 /** A zod schema, or any other Standard Schema that the AI SDK can turn into JSON Schema. */
 export interface ResultSchema<Result = unknown> {
@@ -35,7 +34,7 @@ export async function jsonSchemaOf(schema: ResultSchema): Promise<JsonSchema> {
     });
     return json;
   } catch (error) {
-    throw misuse(
+    throw invalidInput(
       `schema cannot be written as JSON Schema (${messageOf(error)}). Use zod 4 with JSON types, or install ai for zod 3.`,
     );
   }

@@ -1,7 +1,7 @@
 import { problemWith } from '../engine/user-assertion.js';
 import { captureStack, pointAt } from '../matchers/call-sites.js';
-import { type JudgeError, messageOf, toErrorRecord } from '../records/errors.js';
-import { callback, misuse, parseGiven } from './arguments.js';
+import { invalidInput, type JudgeError, messageOf, toErrorRecord } from '../records/errors.js';
+import { callback, parseGiven } from './arguments.js';
 import { builtInMethods } from './built-in-checks.js';
 import type { EvalDriver, JudgeCheckHandle, JudgeChecks, ToolOrder } from './driver-types.js';
 import { JudgeCheck, type Setting } from './judge-check.js';
@@ -34,7 +34,7 @@ export class Checks {
   assertOpen(method: string, name?: unknown): void {
     if (!this.isClosed) return;
     const call = `t.${method}${typeof name === 'string' ? ` "${name}"` : ''}`;
-    const error = misuse(
+    const error = invalidInput(
       `${call} was called after the eval's run function had ended. Await everything in run that leads to it.`,
     );
     this.late.push(pointAt(error, captureStack()));

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { invalidInput } from '../records/errors.js';
 import { appJudgePrefix, type JudgeInput } from '../records/input.js';
 import type { JudgeProvider } from '../records/provider.js';
 import { digest } from '../store/digest.js';
-import { filled, misuse, parseGiven } from './arguments.js';
+import { filled, parseGiven } from './arguments.js';
 import { addressOf, type AppLanguageModel, askLanguageModel, specifications } from './language-model.js';
 
 /** One of Judge Lens's own models, from `judgeModel`. */
@@ -55,14 +56,14 @@ function wrap(model: AppLanguageModel): Seat {
 
 function seatOf(given: unknown, field: string): Seat {
   if (typeof given === 'string') {
-    throw misuse(
+    throw invalidInput(
       `${field} is a string, and strings are not resolved. Pass an AI SDK LanguageModel from your provider, or judgeModel('<id>') from judge-lens/agent.`,
     );
   }
   if ((given as Partial<ConfiguredJudge> | null)?.kind === 'judge-lens') return given as ConfiguredJudge;
   const model = given as AppLanguageModel | undefined;
   if (typeof model?.doGenerate !== 'function' || !specifications.includes(model.specificationVersion)) {
-    throw misuse(
+    throw invalidInput(
       `${field} must be an AI SDK LanguageModel from ai 6 or 7, or judgeModel('<id>'). The agent's own model is never used in its place.`,
     );
   }
@@ -78,7 +79,7 @@ export function panelOf(judge: unknown, jury?: readonly unknown[]): Panel {
   if (!jury) return { voters: { model: seats[0]?.id }, providers };
   const ids = seats.flatMap(({ id }) => id ?? []);
   if (new Set(ids).size < seats.length) {
-    throw misuse(
+    throw invalidInput(
       'Each judge in a jury needs an id of its own. Use samples for more votes from one model, and wrapLanguageModel({ model, middleware, modelId }) to name a variant.',
     );
   }

@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { mustBeAwaited } from '../matchers/await-guard.js';
 import { captureStack, pointAt } from '../matchers/call-sites.js';
 import { type CurrentTest, currentTest, offTheClock } from '../matchers/current-test.js';
-import { callback, misuse, parseGiven } from './arguments.js';
+import { invalidInput } from '../records/errors.js';
+import { callback, parseGiven } from './arguments.js';
 import { Checks, driverOf } from './driver.js';
 import type { EvalDriver } from './driver-types.js';
 import type { Setting } from './judge-check.js';
@@ -64,7 +65,7 @@ async function drive(options: AgentEvalOptions, setting: Setting, checks: Checks
   try {
     await options.run(driverOf(setting, checks));
     if (session.inFlight)
-      throw misuse('The eval ended while the agent was still answering. Put await before t.send(…).');
+      throw invalidInput('The eval ended while the agent was still answering. Put await before t.send(…).');
     return undefined;
   } catch (cause) {
     return { cause };
@@ -98,7 +99,7 @@ async function conclude(
   if (thrown) throw thrown.cause;
   if (all.length === 0) {
     throw pointAt(
-      misuse('The eval registered no check, so it could not fail. Add one, such as t.completed().'),
+      invalidInput('The eval registered no check, so it could not fail. Add one, such as t.completed().'),
       stack,
     );
   }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { misuse, parseGiven } from './arguments.js';
+import { invalidInput } from '../records/errors.js';
+import { parseGiven } from './arguments.js';
 import {
   type AgentMessage,
   type AgentToolCall,
@@ -74,9 +75,10 @@ export class Session {
     this.assertIdle();
     const turns = this.thread.turns.slice(this.seeded);
     const current = turns.at(-1);
-    if (!current) throw misuse('There is no turn to check yet. Put `await t.send(…)` before this check.');
+    if (!current)
+      throw invalidInput('There is no turn to check yet. Put `await t.send(…)` before this check.');
     if (current.answer === undefined)
-      throw misuse('The agent failed on this turn, so there is nothing to check.');
+      throw invalidInput('The agent failed on this turn, so there is nothing to check.');
     return { turns, current };
   }
 
@@ -90,7 +92,7 @@ export class Session {
     this.assertIdle();
     const waiting = this.thread.waiting.filter(({ approvalId }) => approvalId !== undefined);
     if (waiting.length === 0 || typeof this.agent === 'function') {
-      throw misuse(
+      throw invalidInput(
         `t.${approved ? 'approve' : 'deny'} needs a tool call of an AI SDK agent that waits for approval.`,
       );
     }
@@ -108,7 +110,7 @@ export class Session {
   }
 
   private assertIdle(): void {
-    if (this.inFlight) throw misuse('The agent is still answering. Put await before t.send(…).');
+    if (this.inFlight) throw invalidInput('The agent is still answering. Put await before t.send(…).');
   }
 
   private takeTurn(request: string, message: Message): Promise<AgentTurn> {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import { filled, misuse, parseGiven } from './arguments.js';
+import { invalidInput } from '../records/errors.js';
+import { filled, parseGiven } from './arguments.js';
 import { startOf } from './context.js';
 import { type AgentToolCall, asJson } from './messages.js';
 import { callsOf, type ThreadTurn } from './thread.js';
@@ -66,7 +67,7 @@ export function matchCalls(
 function assertNotMisspelt(name: string, calls: AgentToolCall[]): void {
   const letters = (text: string): string => text.toLowerCase().replace(/[\s_.-]/g, '');
   const meant = calls.find((call) => call.name !== name && letters(call.name) === letters(name));
-  if (meant) throw misuse(`The agent called ${meant.name}. Did you mean that, and not ${name}?`);
+  if (meant) throw invalidInput(`The agent called ${meant.name}. Did you mean that, and not ${name}?`);
 }
 
 function contains(whole: unknown, part: unknown): boolean {
@@ -82,7 +83,8 @@ function fits(input: unknown, wanted: unknown, compare: typeof contains): boolea
   if (wanted === undefined) return true;
   if (typeof wanted === 'function') {
     const answer = (wanted as (input: unknown) => unknown)(input);
-    if (typeof answer !== 'boolean') throw misuse('An input function must return true or false, at once.');
+    if (typeof answer !== 'boolean')
+      throw invalidInput('An input function must return true or false, at once.');
     return answer;
   }
   // A pattern or a runner's matcher would equal nothing, and so pass every didNotCallTool.
@@ -93,7 +95,7 @@ function fits(input: unknown, wanted: unknown, compare: typeof contains): boolea
       typeof value === 'function' ||
       (value as { asymmetricMatch?: unknown } | null)?.asymmetricMatch
     ) {
-      throw misuse('input takes plain data. For a pattern, pass a function of the whole input.');
+      throw invalidInput('input takes plain data. For a pattern, pass a function of the whole input.');
     }
     return value;
   });

@@ -1,4 +1,4 @@
-import { JudgeError } from '../records/errors.js';
+import { invalidInput } from '../records/errors.js';
 import type { JudgeInput, JudgeOptions } from '../records/input.js';
 
 export const matcherNames = ['toPassRubric', 'toScoreAtLeast', 'toBeGroundedIn', 'toMatchImage'] as const;
@@ -10,10 +10,6 @@ const optionNames: readonly string[] = ['model', 'tier', 'samples', 'jury', 'min
 /** Formats that no judge takes are here too, so that they are refused and never read as a rubric. */
 const namesAnImage = /^data:|\.(png|jpe?g|gif|webp|avif|bmp|heic|svg|tiff?)$/i;
 
-function invalid(message: string): JudgeError {
-  return new JudgeError('INVALID_INPUT', message);
-}
-
 function isFields(value: unknown): value is Fields {
   return Object.prototype.toString.call(value) === '[object Object]' && !('then' in (value as object));
 }
@@ -22,16 +18,17 @@ function isFields(value: unknown): value is Fields {
 export function optionsOfCall(matcher: MatcherName, args: readonly unknown[]): JudgeOptions {
   const [given = {}, ...extra] = args.slice(matcher === 'toPassRubric' ? 0 : 1);
   if (!isFields(given) || extra.length > 0) {
-    throw invalid(
+    throw invalidInput(
       `${matcher} takes its options as one object, such as { samples: 3 }. The material and the rubric go in expect({ … }).`,
     );
   }
   const unknown = Object.keys(given).find((name) => !optionNames.includes(name));
   if (unknown)
-    throw invalid(`${matcher} has no option "${unknown}". Its options are: ${optionNames.join(', ')}.`);
+    throw invalidInput(`${matcher} has no option "${unknown}". Its options are: ${optionNames.join(', ')}.`);
   const options = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
   if (matcher !== 'toScoreAtLeast') return options;
-  if ('minScore' in options) throw invalid('toScoreAtLeast takes the score itself, so leave out minScore.');
+  if ('minScore' in options)
+    throw invalidInput('toScoreAtLeast takes the score itself, so leave out minScore.');
   return { ...options, minScore: firstArgument(matcher, args, 'a score from 0 to 100') as number };
 }
 
@@ -47,7 +44,7 @@ export function inputOfCall(matcher: MatcherName, received: unknown, args: reado
     setOnce(input, 'context', firstArgument(matcher, args, 'the sources, as text or a list of texts'));
   }
   if (matcher === 'toMatchImage') {
-    if (input.image === undefined) throw invalid('toMatchImage needs an image: expect({ image }).');
+    if (input.image === undefined) throw invalidInput('toMatchImage needs an image: expect({ image }).');
     const expected = firstArgument(matcher, args, 'a reference image or a visual rubric');
     const isRubric =
       Array.isArray(expected) || (typeof expected === 'string' && !namesAnImage.test(expected));
@@ -64,21 +61,23 @@ function fieldsOf(matcher: MatcherName, received: unknown): Fields {
     return { image: received };
   }
   if (typeof (received as { then?: unknown } | null)?.then === 'function') {
-    throw invalid(`${matcher} received a Promise. Await it, or use .resolves.`);
+    throw invalidInput(`${matcher} received a Promise. Await it, or use .resolves.`);
   }
   const kind = received === null ? 'null' : Array.isArray(received) ? 'array' : typeof received;
-  throw invalid(`${matcher} needs an input such as expect({ botResponse, rubric }), but received ${kind}.`);
+  throw invalidInput(
+    `${matcher} needs an input such as expect({ botResponse, rubric }), but received ${kind}.`,
+  );
 }
 
 function firstArgument(matcher: MatcherName, [first]: readonly unknown[], needed: string): unknown {
   if (first === undefined || first === null)
-    throw invalid(`${matcher} needs ${needed}, but got ${String(first)}.`);
+    throw invalidInput(`${matcher} needs ${needed}, but got ${String(first)}.`);
   return first;
 }
 
 function setOnce(input: Fields, field: string, value: unknown): void {
   if (input[field] !== undefined && input[field] !== value) {
-    throw invalid(`${field} is given both in expect({ … }) and to the matcher. Leave one out.`);
+    throw invalidInput(`${field} is given both in expect({ … }) and to the matcher. Leave one out.`);
   }
   input[field] = value;
 }

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { checkMinScore } from '../engine/input/check-input.js';
 import { judge } from '../engine/judge.js';
 import { holdTo } from '../engine/tally.js';
-import { JudgeError, toErrorRecord } from '../records/errors.js';
+import { invalidInput, JudgeError, toErrorRecord } from '../records/errors.js';
 import { describeIssues } from '../records/issues.js';
 import type { JudgeInput } from '../records/input.js';
 import { plainText } from '../records/plain-text.js';
@@ -95,17 +95,17 @@ function looksLikeVerdict(received: unknown): boolean {
 
 /** A finished verdict under this call's threshold, or under the one that it was judged with. */
 function heldAgain(matcher: MatcherName, received: unknown, args: readonly unknown[]): Verdict {
-  const invalid = (message: string): JudgeError => new JudgeError('INVALID_INPUT', message);
   if (matcher !== 'toPassRubric' && matcher !== 'toScoreAtLeast') {
-    throw invalid(
+    throw invalidInput(
       `${matcher} needs a new judgement, so give it an input. A finished verdict goes to toPassRubric or toScoreAtLeast.`,
     );
   }
   const { data: verdict, error } = verdictSchema.safeParse(received);
-  if (!verdict) throw invalid(`This is not a whole verdict from judgeResponse. ${describeIssues(error)}.`);
+  if (!verdict)
+    throw invalidInput(`This is not a whole verdict from judgeResponse. ${describeIssues(error)}.`);
   const { minScore, ...others } = optionsOfCall(matcher, args);
   const [other] = Object.keys(others);
   if (other)
-    throw invalid(`The verdict is already judged, so ${other} cannot apply. Pass it to judgeResponse.`);
+    throw invalidInput(`The verdict is already judged, so ${other} cannot apply. Pass it to judgeResponse.`);
   return minScore === undefined ? verdict : holdTo(verdict, checkMinScore(minScore));
 }

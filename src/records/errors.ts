@@ -53,6 +53,11 @@ export class JudgeError extends Error {
   }
 }
 
+/** A mistake in what the user passed, as opposed to a failure of the judge. */
+export function invalidInput(message: string): JudgeError {
+  return new JudgeError('INVALID_INPUT', message);
+}
+
 /** The message of anything thrown. `instanceof Error` is false across Jest's module sandbox. */
 export function messageOf(error: unknown): string {
   return typeof error === 'object' && error !== null && 'message' in error

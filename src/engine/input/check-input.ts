@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { JudgeError } from '../../records/errors.js';
+import { invalidInput } from '../../records/errors.js';
 import { exchangeOf } from '../../records/exchange.js';
 import { imageFields, listOf, type RecordedInput, tierSchema } from '../../records/input.js';
 import { describeIssues } from '../../records/issues.js';
@@ -37,14 +37,14 @@ const givenInputSchema = z.strictObject({
 /** Checks what a user passed, before any call is paid for. Image paths are relative to `folder`. */
 export function checkInput(given: unknown, folder: string): RecordedInput {
   if (typeof (given as { then?: unknown } | null)?.then === 'function')
-    throw invalid('The input is a Promise; await it.');
+    throw invalidInput('The input is a Promise; await it.');
   const parsed = givenInputSchema.safeParse(given);
   if (!parsed.success) {
     const misspelt = parsed.error.issues.some(
       (issue) => issue.code === 'unrecognized_keys' && issue.path.length === 0,
     );
     const known = misspelt ? ` The fields are: ${Object.keys(givenInputSchema.shape).join(', ')}.` : '';
-    throw invalid(`Invalid judge input. ${describeIssues(parsed.error)}.${known}`);
+    throw invalidInput(`Invalid judge input. ${describeIssues(parsed.error)}.${known}`);
   }
   const { botResponse, conversation, minScore, image, referenceImage, ...asGiven } = parsed.data;
   const input: RecordedInput = asGiven;
@@ -54,7 +54,7 @@ export function checkInput(given: unknown, folder: string): RecordedInput {
   if (minScore !== undefined) input.minScore = checkMinScore(minScore);
   // Beside a conversation, an older turn would be judged in its place.
   if ('botResponse' in (given as object) && input.botResponse === undefined)
-    throw invalid(
+    throw invalidInput(
       `botResponse is missing: it is ${String(botResponse)}. Give it a value, or leave the field out.`,
     );
   assertNoneUndefined(given, ['rubric', 'referenceAnswer', 'context', ...imageFields]);
@@ -71,18 +71,18 @@ export function checkInput(given: unknown, folder: string): RecordedInput {
 export function assertNoneUndefined(given: unknown, fields: readonly string[]): void {
   const [field] =
     Object.entries(given ?? {}).find(([key, value]) => value === undefined && fields.includes(key)) ?? [];
-  if (field) throw invalid(`${field} is undefined. Give it a value, or leave the field out.`);
+  if (field) throw invalidInput(`${field} is undefined. Give it a value, or leave the field out.`);
 }
 
 /** Checks a threshold on the 0 to 100 scale. */
 export function checkMinScore(minScore: unknown): number {
   if (typeof minScore !== 'number' || !(minScore >= 0 && minScore <= 100)) {
-    throw invalid(
+    throw invalidInput(
       `minScore must be a number from 0 to 100, not ${typeof minScore === 'string' ? `"${minScore}"` : String(minScore)}.`,
     );
   }
   if (minScore > 0 && minScore <= 1) {
-    throw invalid(
+    throw invalidInput(
       `minScore is on a scale of 0 to 100 here, so ${minScore} would pass almost anything. Did you mean ${Math.round(minScore * 100)}? Only agent checks use 0 to 1.`,
     );
   }
@@ -108,30 +108,26 @@ function assertWithinLimits(input: RecordedInput): void {
 
 function assertJudgeable(input: RecordedInput): void {
   const { rubric, referenceAnswer, context, image, referenceImage, jury } = input;
-  if (referenceImage && !image) throw invalid('referenceImage needs an image to compare it with.');
+  if (referenceImage && !image) throw invalidInput('referenceImage needs an image to compare it with.');
   if (!exchangeOf(input).response && (!image || context !== undefined || referenceAnswer)) {
-    throw invalid(
+    throw invalidInput(
       input.conversation
         ? 'conversation has no assistant turn to judge.'
         : 'botResponse is missing or undefined, so there is nothing to judge. Pass botResponse, conversation or image.',
     );
   }
   if (context !== undefined && listOf(context).every(isBlank)) {
-    throw invalid(
+    throw invalidInput(
       'context is blank, so nothing could be grounded in it. Pass the sources that were retrieved.',
     );
   }
   if (!rubric && !referenceAnswer && context === undefined && !referenceImage) {
-    throw invalid(
+    throw invalidInput(
       'There is nothing to judge against. Pass rubric, referenceAnswer, context or referenceImage.',
     );
   }
-  if (jury && input.model) throw invalid('Pass model or jury, not both.');
+  if (jury && input.model) throw invalidInput('Pass model or jury, not both.');
   if (jury && new Set(jury).size < jury.length) {
-    throw invalid('jury names a model twice. Use samples for more votes from one model.');
+    throw invalidInput('jury names a model twice. Use samples for more votes from one model.');
   }
-}
-
-function invalid(message: string): JudgeError {
-  return new JudgeError('INVALID_INPUT', message);
 }
