@@ -9,7 +9,7 @@ import type { Judgement } from './judgement.js';
 import { fingerprintOf, type Material, materialOf } from './material.js';
 import type { Juror } from './panel.js';
 import { replayOrAsk } from './replay.js';
-import { ballotOf, isOfBuild } from './voting.js';
+import { ballotOf } from './voting.js';
 
 /** The material as each vote sees it: once, or under `strict` in both image orders. */
 export function viewsOf(input: RecordedInput): Material[] {
@@ -41,7 +41,7 @@ export function checklistVoter(
       key: cacheKey('vote', model.id, sample, fingerprints, prompts),
       describe: `a vote of ${model.id} on this material`,
       build: juror.build,
-      isCurrent: (stored) => isOfBuild(juror, stored) && stored.answers.length === checklist.length,
+      isCurrent: (stored) => stored.answers.length === checklist.length,
       ask: async (signal) => {
         const caller = { model, signal, costs: judgement.costs };
         const answersByView = await Promise.all(

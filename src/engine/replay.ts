@@ -22,7 +22,12 @@ export async function replayOrAsk<Kind extends CacheEntry['kind']>(
 ): Promise<{ entry: EntryOf<Kind>; cached: boolean }> {
   // A refresh reads too, so that it never writes over a newer release's file.
   const stored = cache === 'off' ? undefined : readCache(root, question.key);
-  if (stored && cache !== 'refresh' && (question.isCurrent?.(stored) ?? true))
+  if (
+    stored &&
+    cache !== 'refresh' &&
+    isOfBuild(stored, question.build) &&
+    (question.isCurrent?.(stored) ?? true)
+  )
     return { entry: stored, cached: true };
   if (cache === 'only') {
     throw new JudgeError(
@@ -40,4 +45,9 @@ export async function replayOrAsk<Kind extends CacheEntry['kind']>(
     },
   );
   return { entry: value, cached: joined };
+}
+
+/** A vote of another build of the model, such as one since pulled again, is a miss. */
+function isOfBuild(entry: CacheEntry, build: string | undefined): boolean {
+  return build === undefined || ('build' in entry && entry.build === build);
 }

@@ -40,8 +40,3 @@ type Ballot = Pick<EntryOf<'vote'>, 'model' | 'sample' | 'build' | 'origin' | 'a
 export function ballotOf(input: RecordedInput, juror: Juror, sample: number, { origin }: Judgement): Ballot {
   return { model: juror.model.id, sample, build: juror.build, origin, at: Date.now(), input };
 }
-
-/** A vote of another build of the model, such as one since pulled again, is a miss. */
-export function isOfBuild(juror: Juror, entry: Ballot): boolean {
-  return juror.build === undefined || juror.build === entry.build;
-}
