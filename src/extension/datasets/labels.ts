@@ -4,7 +4,7 @@ import { isReviewed, writtenCaseSchema } from '../../calibration/dataset/written
 import { type Label, labelOf } from '../../records/dataset.js';
 import { count } from '../../records/wording.js';
 import { digest } from '../../store/digest.js';
-import { timeSlices } from '../workspace/time-slices.js';
+import { timeSlices } from '../../project/time-slices.js';
 
 /** The label of one case, and where the case stands. */
 export interface CaseLabel {

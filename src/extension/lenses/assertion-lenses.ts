@@ -5,7 +5,7 @@ import type { Services } from '../services.js';
 import type { Spot } from '../verdicts/live-verdicts.js';
 import type { Target } from '../verdicts/targets.js';
 import { summaryOf } from '../verdicts/wording.js';
-import { timeSlices } from '../workspace/time-slices.js';
+import { timeSlices } from '../../project/time-slices.js';
 
 export const scriptFiles = ['typescript', 'typescriptreact', 'javascript', 'javascriptreact'].map(
   (language) => ({

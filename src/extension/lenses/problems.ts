@@ -3,7 +3,8 @@ import type { Services } from '../services.js';
 import type { Entry } from '../verdicts/entry.js';
 import { rangeOf } from '../verdicts/navigation.js';
 import { problemsOf } from '../verdicts/wording.js';
-import { oneAtATime, timeSlices } from '../workspace/time-slices.js';
+import { oneAtATime } from '../workspace/one-at-a-time.js';
+import { timeSlices } from '../../project/time-slices.js';
 
 /** The editor itself shows no more than this for one file. */
 const mostPerFile = 1000;

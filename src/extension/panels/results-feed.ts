@@ -5,7 +5,8 @@ import { rowOf } from '../../report/rows.js';
 import type { Services } from '../services.js';
 import type { Entry } from '../verdicts/entry.js';
 import type { ResultRef } from '../workspace/project-results.js';
-import { oneAtATime, timeSlices } from '../workspace/time-slices.js';
+import { oneAtATime } from '../workspace/one-at-a-time.js';
+import { timeSlices } from '../../project/time-slices.js';
 import type { Send } from './page.js';
 
 /** The first batch fills a screen, and none takes long enough to serialise to hold up the host. */

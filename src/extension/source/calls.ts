@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '@lezer/common';
 import { builtInMethods } from '../../agent/built-in-checks.js';
 import { matcherNames } from '../../matchers/matcher-input.js';
-import { timeSlices } from '../workspace/time-slices.js';
+import { timeSlices } from '../../project/time-slices.js';
 import { Evaluator } from './evaluator.js';
 import { chainOf, type Link, parseScript } from './syntax.js';
 

@@ -1,4 +1,4 @@
-import { timeSlices } from '../workspace/time-slices.js';
+import { timeSlices } from '../../project/time-slices.js';
 import { fingerprintOf, type SourceCall } from './calls.js';
 
 const testOf = (call: SourceCall): string => JSON.stringify(call.titles());

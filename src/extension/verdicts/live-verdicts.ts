@@ -6,7 +6,8 @@ import { SourceTracker } from '../source/source-tracker.js';
 import type { Source } from '../source/source.js';
 import { pathKey } from '../workspace/path-key.js';
 import type { ResultRef } from '../workspace/project-results.js';
-import { oneAtATime, timeSlices } from '../workspace/time-slices.js';
+import { oneAtATime } from '../workspace/one-at-a-time.js';
+import { timeSlices } from '../../project/time-slices.js';
 import type { WorkspaceResults } from '../workspace/workspace-results.js';
 import { type Entry, entryOf } from './entry.js';
 

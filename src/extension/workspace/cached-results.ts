@@ -4,7 +4,7 @@ import type { EntryOf } from '../../records/cache-entry.js';
 import type { AssertionResult } from '../../records/result.js';
 import { resultOfCached } from '../../report/cached-result.js';
 import { folders } from '../../store/judge-folder.js';
-import { timeSlices } from './time-slices.js';
+import { timeSlices } from '../../project/time-slices.js';
 
 /** Whether a result was rebuilt from the cache, and so has no test and no line. */
 export function isFromCache(result: AssertionResult): boolean {

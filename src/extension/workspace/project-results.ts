@@ -10,7 +10,7 @@ import { byPlace, isResultFile, latestResults, readResultFile } from '../../stor
 import { resultsFromCache } from './cached-results.js';
 import { isFromEditor, supersededResults } from './editor-results.js';
 import { RecordFolder } from './record-folder.js';
-import { timeSlices } from './time-slices.js';
+import { timeSlices } from '../../project/time-slices.js';
 
 /** Names one result in the workspace. Two projects can hold the same id. */
 export interface ResultRef {

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../records/errors.js';
-import { timeSlices } from './time-slices.js';
+import { timeSlices } from '../../project/time-slices.js';
 
 /** Some file systems keep times in steps this long, so a folder changed so lately may change again unseen. */
 const coarsestClockMs = 2000;

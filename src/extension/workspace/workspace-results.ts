@@ -5,7 +5,8 @@ import { messageOf } from '../../records/errors.js';
 import type { AssertionResult } from '../../records/result.js';
 import { pathKey } from './path-key.js';
 import { ProjectResults, type ResultRef } from './project-results.js';
-import { oneAtATime, timeSlices } from './time-slices.js';
+import { oneAtATime } from './one-at-a-time.js';
+import { timeSlices } from '../../project/time-slices.js';
 
 const pollMs = 500;
 
