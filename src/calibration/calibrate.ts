@@ -16,7 +16,7 @@ import {
   scopeSchema,
 } from '../records/calibration.js';
 import { type Dataset, defaultDatasetFile, labelOf } from '../records/dataset.js';
-import { JudgeError } from '../records/errors.js';
+import { invalidInput } from '../records/errors.js';
 import { describeIssues } from '../records/issues.js';
 import { sumCosts } from '../records/verdict.js';
 import { readRunOutcomes, type RunOutcomes, writeRun } from '../store/calibration-runs.js';
@@ -52,7 +52,7 @@ const planSchema = z.strictObject({
 export async function calibrate(options: CalibrateOptions = {}): Promise<CalibrationReport> {
   const { datasets: sources, project = projectAt(), cache, signal, onProgress, ...plan } = options;
   const parsed = planSchema.safeParse(plan);
-  if (!parsed.success) throw new JudgeError('INVALID_INPUT', `calibrate: ${describeIssues(parsed.error)}.`);
+  if (!parsed.success) throw invalidInput(`calibrate: ${describeIssues(parsed.error)}.`);
   const { judges, gates, ...scope } = parsed.data;
   const datasets = datasetsOf(sources ?? [join(project.root, defaultDatasetFile)]);
   const specs = await resolveJudges(project, judges);

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { JudgeError } from '../records/errors.js';
+import { invalidInput } from '../records/errors.js';
 
 const decimal = String.raw`(?:\d+\.?\d*|\.\d+)`;
 
@@ -60,8 +60,7 @@ export function refuseFlagsKeptByNpm(command: Command): void {
         `npm_config_${name.replaceAll('-', '_')}` in process.env,
     );
   if (kept) {
-    throw new JudgeError(
-      'INVALID_INPUT',
+    throw invalidInput(
       `npm kept --${kept} for itself. Put -- before the flags: npm run <script> -- --${kept} …`,
     );
   }

@@ -111,6 +111,7 @@ function update(
   before: CacheEntry | undefined,
   entry: CacheEntry,
 ): void {
-  if (judgement.cache !== 'off' && !isDeepStrictEqual(before, entry))
-    writeCache(judgement.project.root, key, entry);
+  if (judgement.cache === 'off' || isDeepStrictEqual(before, entry)) return;
+  // On a first run, another vote has usually written it since this juror was seated.
+  if (!isDeepStrictEqual(recall(judgement, key), entry)) writeCache(judgement.project.root, key, entry);
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
-import { JudgeError } from '../records/errors.js';
+import { invalidInput } from '../records/errors.js';
 import { imageFields, type JudgeInput } from '../records/input.js';
 import { realPathOf } from './call-sites.js';
 
@@ -22,8 +22,7 @@ export function locateImages(input: JudgeInput, folders: readonly string[]): Jud
     ];
     const found = tried.filter((candidate) => existsSync(candidate));
     if (found.length !== 1) {
-      throw new JudgeError(
-        'INVALID_INPUT',
+      throw invalidInput(
         found.length === 0
           ? `${field}: there is no file at ${tried.join(' or ')}. Pass a Buffer, a data URI or the path of an image.`
           : `${field}: "${path}" could be ${found.join(' or ')}. Pass an absolute path, or rename one.`,

@@ -54,8 +54,8 @@ export class JudgeError extends Error {
 }
 
 /** A mistake in what the user passed, as opposed to a failure of the judge. */
-export function invalidInput(message: string): JudgeError {
-  return new JudgeError('INVALID_INPUT', message);
+export function invalidInput(message: string, options?: { cause?: unknown }): JudgeError {
+  return new JudgeError('INVALID_INPUT', message, options);
 }
 
 /** The message of anything thrown. `instanceof Error` is false across Jest's module sandbox. */

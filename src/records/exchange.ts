@@ -1,4 +1,4 @@
-import { JudgeError } from './errors.js';
+import { invalidInput } from './errors.js';
 import type { RecordedInput, Turn } from './input.js';
 
 /** The turn that is judged, and the turns around it. An image judged alone has no response. */
@@ -29,8 +29,7 @@ export function exchangeOf({ conversation = [], userMessage, botResponse }: Reco
   const earlier = withQuestion(conversation);
   if (botResponse === undefined) return { earlier, later: [] };
   if (earlier.at(-1)?.role === 'assistant') {
-    throw new JudgeError(
-      'INVALID_INPUT',
+    throw invalidInput(
       'botResponse differs from the assistant turn that ends conversation, so it is unclear which to judge. Leave one out, or add the userMessage that botResponse answers.',
     );
   }

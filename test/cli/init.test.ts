@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -166,4 +166,25 @@ test("the editor's schema takes what the reader takes, and refuses a wrong label
     false,
     false,
   ]);
+});
+
+test.each([
+  ['no repository', false, undefined, '.env\n'],
+  ['rules with no last line break', true, 'dist\r\nlogs', 'dist\r\nlogs\r\n.env\r\n'],
+  ['a rule that a later one undoes', true, '.env*\n!.env\n', '.env*\n!.env\n.env\n'],
+  ['a pattern that covers it', true, '*.env\n', '*.env\n'],
+])('with %s, init leaves .env ignored', async (_, isRepository, rules, expected) => {
+  const { cli, root, read } = await workbench(undefined, {}, rules ? { '.gitignore': rules } : {});
+  if (isRepository) execFileSync('git', ['init', '-q'], { cwd: root });
+  await cli('init');
+  await cli('init');
+  expect(read('.gitignore')).toBe(expected);
+});
+
+test('init says how to untrack a .env that Git already holds', async () => {
+  const { cli, root } = await workbench();
+  execFileSync('git', ['init', '-q'], { cwd: root });
+  expect((await cli('init')).stdout).not.toContain('git rm');
+  execFileSync('git', ['add', '--force', '.env'], { cwd: root });
+  expect((await cli('init')).stdout).toContain('git rm --cached .env');
 });

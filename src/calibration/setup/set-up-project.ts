@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { applyEdits, findNodeAtLocation, modify } from 'jsonc-parser';
+import { ignoreDotenv, isDotenvTracked } from '../../project/ignore-dotenv.js';
 import { parseJsonText } from '../../project/json-text.js';
 import { configFiles } from '../../project/policy.js';
 import { projectPath } from '../../project/project.js';
@@ -17,7 +18,7 @@ import { nightlyWorkflow, packageCommands } from './workflow.js';
 export interface SetupReport {
   root: string;
   runner?: Runner;
-  /** `file` is relative to the root. A file that is `edited` only gained a key. */
+  /** `file` is relative to the root. A file that is `edited` only gained a key or a line. */
   changes: { action: 'created' | 'edited' | 'kept'; file: string; what: string }[];
   nextSteps: string[];
 }
@@ -55,6 +56,7 @@ export function setUpProject(folder: string, options: { runner?: Runner } = {}):
     ),
     create(root, { path: join(root, config), text: configText }, 'the config file'),
     create(root, nightlyWorkflow(survey), 'nightly calibration'),
+    keepKeysOutOfGit(root),
     ...(timeout.change ? [timeout.change] : []),
   ];
   const { packageManager, workspace } = survey;
@@ -68,8 +70,10 @@ export function setUpProject(folder: string, options: { runner?: Runner } = {}):
       'No test runner was found. Install Playwright, Vitest or Jest, and set up again for an example test.',
     timeout.advice,
     example?.advice,
+    isDotenvTracked(root) &&
+      'Git tracks .env, so a key in it would be committed. Run "git rm --cached .env" first, or keep keys in the environment.',
     [
-      `Name a judge in ${settingsFile}, and keep that file out of Git. Use a hosted model such as anthropic/<model> with its key, or one of:`,
+      `Name a judge in ${settingsFile}. Use a hosted model such as anthropic/<model> with its key, or one of:`,
       ...recommendedModels.map(({ id, needs }) => `    JUDGE_MODEL=${id} (needs ${needs})`),
     ].join('\n'),
     `Check that it answers: ${exec} judge-lens doctor`,
@@ -97,6 +101,14 @@ function vitestTimeouts(survey: Survey): { change?: Change; advice?: string } {
   return {
     change: create(root, { path: join(root, 'vitest.config.mjs'), text }, 'timeouts long enough for a judge'),
   };
+}
+
+function keepKeysOutOfGit(root: string): Change {
+  const file = '.gitignore';
+  const action = existsSync(join(root, file)) ? 'edited' : 'created';
+  return ignoreDotenv(root)
+    ? { action, file, what: 'ignores .env, which can hold keys' }
+    : { action: 'kept', file, what: 'Git already ignores .env' };
 }
 
 function create(root: string, { path, text }: { path: string; text: string }, what: string): Change {

@@ -3,7 +3,7 @@ import { addCasesToFile } from '../../calibration/dataset/write.js';
 import { harvestDrafts } from '../../calibration/harvest.js';
 import { count } from '../../records/wording.js';
 import { projectAt } from '../../project/project.js';
-import { JudgeError } from '../../records/errors.js';
+import { invalidInput } from '../../records/errors.js';
 import { runTestsFirst } from '../no-results.js';
 import { print, printJson } from '../terminal.js';
 import type { CalibrateFlags } from './command.js';
@@ -13,8 +13,7 @@ export async function harvest(file: string, { limit, json }: CalibrateFlags): Pr
   const project = projectAt();
   const drafts = await harvestDrafts(project);
   if (drafts.length === 0) {
-    throw new JudgeError(
-      'INVALID_INPUT',
+    throw invalidInput(
       `There is nothing to harvest: no test has judged anything in ${project.root}. ${runTestsFirst}`,
     );
   }

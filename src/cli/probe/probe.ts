@@ -7,7 +7,7 @@ import { type Finding, probeDrafts, type ProbeReport, runProbes } from '../../ca
 import { count, excerpt } from '../../records/wording.js';
 import { projectAt } from '../../project/project.js';
 import { cacheModeOf } from '../../project/run-settings.js';
-import { JudgeError } from '../../records/errors.js';
+import { invalidInput } from '../../records/errors.js';
 import { exchangeOf } from '../../records/exchange.js';
 import { listOf } from '../../records/input.js';
 import { costText, errorLines, firstOf } from '../layout.js';
@@ -26,10 +26,7 @@ export async function probe({ model, limit, add, dryRun, json, ...flags }: Probe
   const { assertions, probes, calls, notices } = plan;
   for (const notice of notices) say(`Note: ${notice}`);
   if (probes.length === 0) {
-    throw new JudgeError(
-      'INVALID_INPUT',
-      `There is no recorded assertion to probe in ${project.root}. ${runTestsFirst}`,
-    );
+    throw invalidInput(`There is no recorded assertion to probe in ${project.root}. ${runTestsFirst}`);
   }
   say(
     `${count(probes.length, 'probe')} on ${count(assertions, 'assertion')} will take ${count(calls, 'call')}.`,

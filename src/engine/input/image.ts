@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { imageSize } from 'image-size';
-import { JudgeError } from '../../records/errors.js';
+import { invalidInput } from '../../records/errors.js';
 import type { Image } from '../../records/input.js';
 import { assertWithinLimit } from '../../records/limits.js';
 import type { ImageMediaType } from '../../records/provider.js';
@@ -41,8 +41,7 @@ function bytesOf(image: Image, field: string, folder: string): Buffer {
     // Reported below, without the system's message, which would repeat a whole image pasted as bare base64.
   }
   if (size === undefined) {
-    throw new JudgeError(
-      'INVALID_INPUT',
+    throw invalidInput(
       `${field}: there is no file at ${path.slice(0, 300)}. Pass a Buffer, a data URI or the path of an image.`,
     );
   }
@@ -57,6 +56,6 @@ function mediaTypeOf(bytes: Buffer, field: string): ImageMediaType {
   } catch {
     // Reported below, together with the image formats that no provider takes.
   }
-  if (!mediaType) throw new JudgeError('INVALID_INPUT', `${field} must be a PNG, JPEG, GIF or WebP image.`);
+  if (!mediaType) throw invalidInput(`${field} must be a PNG, JPEG, GIF or WebP image.`);
   return mediaType;
 }

@@ -1,4 +1,4 @@
-import { JudgeError, messageOf } from '../../records/errors.js';
+import { invalidInput, messageOf } from '../../records/errors.js';
 
 /**
  * Text as it stands, and plain data as its JSON. A Promise, a Locator or a Map would turn into `{}`
@@ -11,7 +11,7 @@ export function textOf(value: unknown, field: string): string {
       JSON.stringify(value, (key, item: unknown) => plain(key === '' ? rootOf(value, item) : item, key)) ?? ''
     );
   } catch (cause) {
-    throw new JudgeError('INVALID_INPUT', `${field} must be text or plain data, but ${messageOf(cause)}.`, {
+    throw invalidInput(`${field} must be text or plain data, but ${messageOf(cause)}.`, {
       cause,
     });
   }

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { labelMaterial } from '../../calibration/dataset/add-cases.js';
 import { placeOf } from '../../calibration/recorded.js';
 import { type Label, labelOf } from '../../records/dataset.js';
-import { JudgeError } from '../../records/errors.js';
+import { invalidInput } from '../../records/errors.js';
 import { assertTrusted } from '../actions/actions.js';
 import { inertText } from '../actions/inert-text.js';
 import type { Services } from '../services.js';
@@ -30,17 +30,14 @@ async function label(services: Services, target: Target | undefined, choose: Cho
   if (!entry) return;
   const { root, result } = entry;
   const { verdict } = result;
-  if (!verdict)
-    throw new JudgeError('INVALID_INPUT', 'This assertion has no verdict to label. Re-judge it first.');
+  if (!verdict) throw invalidInput('This assertion has no verdict to label. Re-judge it first.');
   if (result.agent?.custom) {
-    throw new JudgeError(
-      'INVALID_INPUT',
+    throw invalidInput(
       "A custom check cannot be a dataset's case: its schema and assert exist only in its test.",
     );
   }
   if (entry.stale) {
-    throw new JudgeError(
-      'INVALID_INPUT',
+    throw invalidInput(
       'This assertion was edited since it ran, so the label would go to the old rubric. Re-judge it first.',
     );
   }

@@ -1,14 +1,14 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
+import { ignoreDotenv } from '../../project/ignore-dotenv.js';
 import { registerProvider } from '../../project/provider-registry.js';
 import { providerVariables } from '../../providers/catalog.js';
-import { JudgeError } from '../../records/errors.js';
+import { invalidInput } from '../../records/errors.js';
 import { assertTrusted } from '../actions/actions.js';
 import type { Services } from '../services.js';
 import { pickProject } from '../workspace/pick-project.js';
 import { editorModels, editorPrefix } from './editor-models.js';
-import { ignoreDotenv } from './ignore-dotenv.js';
 import { anotherModel, idsOf, modelChoices, type ModelItem } from './model-choices.js';
 import { modelSetting } from './model-setting.js';
 import type { StoredKeys } from './stored-keys.js';
@@ -33,15 +33,12 @@ async function selectModel(services: Services): Promise<void> {
   const [id] = (await idsOf(picked && [picked], title)) ?? [];
   if (!id) return;
   if (id.startsWith(editorPrefix)) {
-    throw new JudgeError(
-      'INVALID_INPUT',
-      `Tests cannot call ${id}. Use it with "Re-judge with…" or "Judge: Calibrate".`,
-    );
+    throw invalidInput(`Tests cannot call ${id}. Use it with "Re-judge with…" or "Judge: Calibrate".`);
   }
 
   const { file, editsOf } = modelSetting(project.settings('JUDGE_MODEL'), id);
   const path = join(root, file);
-  const addedRule = !existsSync(path) && (await ignoreDotenv(root));
+  const addedRule = !existsSync(path) && ignoreDotenv(root);
   if (!existsSync(path)) writeFileSync(path, '', { flag: 'wx' });
   const document = await vscode.workspace.openTextDocument(path);
   await services.editDataset(document, editsOf);

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { judge } from '../../engine/judge.js';
 import type { CalibrationRun } from '../../records/calibration.js';
 import type { Dataset } from '../../records/dataset.js';
-import { JudgeError } from '../../records/errors.js';
+import { invalidInput } from '../../records/errors.js';
 import { type LabelChange, type RunCase, runCaseKey } from '../../records/messages.js';
 import { caseDetailOf, openRun, type OpenRun, type PlacedRun, titleOf } from '../../report/calibration.js';
 import { readRun, readRuns, writeRun } from '../../store/calibration-runs.js';
@@ -125,7 +125,7 @@ export class CalibrationFeed {
 }
 
 function missingRun(): never {
-  throw new JudgeError('INVALID_INPUT', 'That calibration run has just been replaced. Try again.');
+  throw invalidInput('That calibration run has just been replaced. Try again.');
 }
 
 function runsIn(root: string): PlacedRun[] {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { JudgeError } from '../../records/errors.js';
+import { invalidInput } from '../../records/errors.js';
 import { defaultReportFile, writeReportFile } from '../../report/report-file.js';
 import type { Services } from '../services.js';
 import { datasetAt } from './documents.js';
@@ -10,8 +10,7 @@ import { folderOf } from './results-feed.js';
 export async function exportReport({ results, verdicts, actions }: Services): Promise<void> {
   await verdicts.refresh();
   const first = results.projects.find((project) => project.results.length > 0) ?? results.projects[0];
-  if (!first)
-    throw new JudgeError('INVALID_INPUT', "There is nothing to report. Open a project's folder first.");
+  if (!first) throw invalidInput("There is nothing to report. Open a project's folder first.");
   const uri = await vscode.window.showSaveDialog({
     title: 'Export Report',
     defaultUri: vscode.Uri.file(join(first.root, defaultReportFile)),

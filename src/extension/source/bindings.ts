@@ -1,5 +1,5 @@
 import type { SyntaxNode, Tree } from '@lezer/common';
-import { chainOf, childrenOf } from './syntax.js';
+import { chainOf, childrenOf } from '../../project/syntax.js';
 
 /** A variable of the file. */
 export interface Binding {

@@ -3,7 +3,7 @@ import { builtInMethods } from '../../agent/built-in-checks.js';
 import { matcherNames } from '../../matchers/matcher-input.js';
 import { timeSlices } from '../../project/time-slices.js';
 import { Evaluator } from './evaluator.js';
-import { chainOf, type Link, parseScript } from './syntax.js';
+import { chainOf, type Link, parseScript } from '../../project/syntax.js';
 
 const checkNames: readonly string[] = [...builtInMethods, 'check'];
 const mention = new RegExp(`${matcherNames.join('|')}|judge\\s*\\??\\.\\s*(${checkNames.join('|')})`);

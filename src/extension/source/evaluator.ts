@@ -1,7 +1,7 @@
 import type { SyntaxNode, Tree } from '@lezer/common';
 import { digest } from '../../store/digest.js';
 import { type Binding, Bindings } from './bindings.js';
-import { childrenOf, isLayout, itemsOf, unescape, unwrap } from './syntax.js';
+import { childrenOf, isLayout, itemsOf, unescape, unwrap } from '../../project/syntax.js';
 import { holdsUnknown, isPlainObject, isUnknown, unknownOf } from './unknown.js';
 
 const cannot = Symbol('cannot be read');

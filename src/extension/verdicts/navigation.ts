@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { JudgeError } from '../../records/errors.js';
+import { invalidInput } from '../../records/errors.js';
 import type { Panels } from '../panels/register-panels.js';
 import type { Services } from '../services.js';
 import { byUrgency, type Place } from './entry.js';
@@ -15,10 +15,7 @@ export function registerNavigation({ actions, verdicts }: Services, panels: Pane
   actions.command('goTo', async (target: Target, options?: { preserveFocus: boolean }) => {
     const place = (await resolveTarget(verdicts, target)).entries[0]?.place;
     if (!place) {
-      throw new JudgeError(
-        'INVALID_INPUT',
-        'No line was recorded for this verdict. Run the tests here to get one.',
-      );
+      throw invalidInput('No line was recorded for this verdict. Run the tests here to get one.');
     }
     const uri = vscode.Uri.file(place.path);
     const shown = vscode.window.visibleTextEditors.find(({ document }) => document.fileName === uri.fsPath);
@@ -30,7 +27,7 @@ export function registerNavigation({ actions, verdicts }: Services, panels: Pane
   });
   actions.command('showVerdict', async (target?: Target) => {
     const [entry] = byUrgency((await resolveTarget(verdicts, target)).entries);
-    if (!entry) throw new JudgeError('INVALID_INPUT', 'This assertion has no verdict yet. Run its test.');
+    if (!entry) throw invalidInput('This assertion has no verdict yet. Run its test.');
     panels.revealResult({ root: entry.root, id: entry.id });
   });
 }

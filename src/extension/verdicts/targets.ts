@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { JudgeError } from '../../records/errors.js';
+import { invalidInput } from '../../records/errors.js';
 import { inertText } from '../actions/inert-text.js';
 import type { ResultRef } from '../workspace/project-results.js';
 import { byUrgency, type Entry } from './entry.js';
@@ -22,7 +22,7 @@ export async function resolveTarget(
   if (target?.results) {
     const entries = target.results.flatMap((ref) => verdicts.find(ref) ?? []);
     if (entries.length > 0) return { entries };
-    throw new JudgeError('INVALID_INPUT', 'That result is no longer on disk. Run its test again.');
+    throw invalidInput('That result is no longer on disk. Run its test again.');
   }
   const editor = vscode.window.activeTextEditor;
   const document = target?.unjudged
@@ -39,13 +39,12 @@ export async function resolveTarget(
       );
     if (spot) return { entries: spot.entries, spot };
   }
-  throw new JudgeError('INVALID_INPUT', 'Put the cursor on a judged assertion first.');
+  throw invalidInput('Put the cursor on a judged assertion first.');
 }
 
 /** The only result, or the one that the user picks from a loop's. */
 export async function pickEntry(entries: readonly Entry[], title: string): Promise<Entry | undefined> {
-  if (entries.length === 0)
-    throw new JudgeError('INVALID_INPUT', 'This assertion has no verdict yet. Run its test.');
+  if (entries.length === 0) throw invalidInput('This assertion has no verdict yet. Run its test.');
   if (entries.length === 1) return entries[0];
   const items = byUrgency(entries).map((entry) => ({
     entry,

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { JudgeError } from '../../records/errors.js';
+import { invalidInput } from '../../records/errors.js';
 import { inertText } from '../actions/inert-text.js';
 import { rootOf, type WorkspaceResults } from './workspace-results.js';
 
@@ -21,7 +21,7 @@ export function projectName(root: string): string {
 export async function pickProject(results: WorkspaceResults, title: string): Promise<string | undefined> {
   await results.refresh();
   const [first, second] = results.projects;
-  if (!first) throw new JudgeError('INVALID_INPUT', 'Open the folder of your project first.');
+  if (!first) throw invalidInput('Open the folder of your project first.');
   if (!second) return first.root;
   const active = activeRoot(results);
   const items = results.projects

@@ -1,5 +1,5 @@
 import type { SyntaxNode, Tree } from '@lezer/common';
-import { timeSlices } from '../../project/time-slices.js';
+import { timeSlices } from './time-slices.js';
 
 /** Parses JavaScript or TypeScript, half-typed or not, in slices of time. */
 export async function parseScript(text: string, path: string): Promise<Tree> {
