@@ -21,7 +21,6 @@ export function ReportPage(): ReactNode {
   const [resultsState, setResultsState] = useKeptState<ResultsState>('results', { search: '', filters: [] });
   const [problems, setProblems] = useState<string[]>([]);
   const [probes, setProbes] = useState<Probes>();
-  // Probe runs are not recorded, so their tab does not outlive the window.
   const view = keptView === 'probes' && !probes ? 'results' : keptView;
   const results = useResults();
   const calibration = useCalibration();

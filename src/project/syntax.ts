@@ -1,11 +1,18 @@
-import type { SyntaxNode, Tree } from '@lezer/common';
+import type { Parser, SyntaxNode, Tree } from '@lezer/common';
 import { timeSlices } from './time-slices.js';
+
+export type ParserFor = (path: string) => Parser;
+
+/** The parser is loaded on first need, so that activation does not wait for it. */
+export async function loadParser(): Promise<ParserFor> {
+  const { parser } = await import('@lezer/javascript');
+  return (path) =>
+    parser.configure({ dialect: /\.[cm]?ts$/i.test(path) ? 'ts' : /\.tsx$/i.test(path) ? 'ts jsx' : 'jsx' });
+}
 
 /** Parses JavaScript or TypeScript, half-typed or not, in slices of time. */
 export async function parseScript(text: string, path: string): Promise<Tree> {
-  const { parser } = await import('@lezer/javascript');
-  const dialect = /\.[cm]?ts$/i.test(path) ? 'ts' : /\.tsx$/i.test(path) ? 'ts jsx' : 'jsx';
-  const parse = parser.configure({ dialect }).startParse(text);
+  const parse = (await loadParser())(path).startParse(text);
   const pause = timeSlices();
   for (;;) {
     const tree = parse.advance();

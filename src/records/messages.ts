@@ -3,6 +3,7 @@ import { datasetCaseSchema, labelSchema } from './dataset.js';
 import {
   type CalibrationView,
   type CaseDetail,
+  type ProbesView,
   type ResultDetail,
   type ResultRow,
   calibrationViewSchema,
@@ -90,7 +91,7 @@ export const hostMessageSchema = z.discriminatedUnion('type', [
     shown: calibrationViewSchema.optional(),
   }),
   message('case', { key, detail: caseDetailSchema }),
-  message('probes', { probes: probesViewSchema }),
+  message('probes', { probes: probesViewSchema.optional() }),
   message('dataset', {
     title: z.string(),
     /** Their images are blanked, and loaded case by case. */
@@ -110,4 +111,5 @@ export type FileEntry =
   | { kind: 'result'; row: ResultRow; detail: Omit<ResultDetail, 'prompts'>; prompts: number[][] }
   | { kind: 'paragraphs'; paragraphs: string[] }
   | { kind: 'calibration'; view: CalibrationView }
+  | { kind: 'probes'; probes: ProbesView }
   | { kind: 'case'; key: string; detail: CaseDetail };

@@ -64,6 +64,7 @@ export const caseDetailSchema = z.object({
 export type CaseDetail = z.infer<typeof caseDetailSchema>;
 
 export const probesViewSchema = z.object({
+  at: z.number(),
   summary: z.string(),
   notices: z.array(z.string()),
   cost: costSchema,

@@ -11,6 +11,7 @@ import { readRuns } from '../store/calibration-runs.js';
 import { caseDetailOf, openRun } from './calibration.js';
 import { detailOf } from './details.js';
 import { pageHtml } from './page-html.js';
+import { lastProbeRun, probesViewOf } from './probes.js';
 import { rowOf } from './rows.js';
 
 /** Where the report goes unless another place is named. That folder is ignored by git, and material can be private. */
@@ -67,6 +68,8 @@ function* entriesOf(projects: readonly ReportedProject[]): Generator<FileEntry> 
     }
     yield* calibrationEntries(project, at);
   }
+  const probed = lastProbeRun(projects.map(({ root }) => root));
+  if (probed) yield { kind: 'probes', probes: probesViewOf(probed) };
   yield { kind: 'paragraphs', paragraphs: [...paragraphs.keys()] };
 }
 

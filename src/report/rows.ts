@@ -1,8 +1,7 @@
 import { listOf } from '../records/input.js';
 import type { ResultRow } from '../records/report.js';
 import { type AssertionResult, inputOf } from '../records/result.js';
-
-const longestSummary = 160;
+import { excerpt } from '../records/wording.js';
 
 /** Where a result is shown, which the result itself cannot know. */
 export interface RowPlace {
@@ -25,8 +24,8 @@ export function rowOf(result: AssertionResult, { key, folder, stale, line }: Row
     file: folder + file,
     line: site ? (line ?? site.line) : 0,
     ordinal: result.ordinal,
-    title: cut(result.variant === undefined ? title : `${title} [${result.variant}]`),
-    summary: cut(summaryOf(result)),
+    title: excerpt(result.variant === undefined ? title : `${title} [${result.variant}]`),
+    summary: excerpt(summaryOf(result)),
     outcome,
     score: verdict?.score,
     agent: result.agent !== undefined,
@@ -44,8 +43,4 @@ function summaryOf(result: AssertionResult): string {
   const criteria = result.verdict?.criteria ?? [];
   const telling = criteria.find(({ met }) => !met) ?? criteria[0];
   return result.agent?.name ?? telling?.criterion ?? listOf(inputOf(result)?.rubric)[0] ?? '';
-}
-
-function cut(text: string): string {
-  return text.length > longestSummary ? `${text.slice(0, longestSummary)}…` : text;
 }

@@ -1,7 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { ran } from './ran.js';
+import { builtInCheckOf } from '../../src/agent/built-in-checks.js';
+import { problemsOf } from '../../src/extension/verdicts/wording.js';
+import { passed, ran } from './ran.js';
 
 const spec = `const rubrics = { hours: ['Says nine'], other: ['Unrelated'] };
 const options = { minScore: 50 };
@@ -45,9 +47,11 @@ describe('an edit is stale, and is re-judged as written', () => {
   });
 
   test('on an agent check, in its own scale', async () => {
-    const check = "t.judge.safety({ policy: 'No refunds', minScore: 0.5, jury: [a, b] });";
+    const check =
+      "runAgentEval({ judge: 'small', run(t) { t.judge.safety({ policy: 'No refunds', minScore: 0.5, jury: [a, b] }); } });";
+    const rubric = builtInCheckOf('safety', [{ policy: 'No refunds' }]).input.rubric as string[];
     const conversation = [{ role: 'assistant' as const, content: 'No.' }];
-    const { editedTo } = ran(check, { conversation, rubric: ['old'], minScore: 50 }, ['safety']);
+    const { editedTo } = ran(check, { conversation, rubric, minScore: 50 }, ['safety']);
     expect((await editedTo(check.replace('refunds', 'gifts').replace('0.5', '0.8')).plan()).input).toEqual({
       conversation,
       rubric: [expect.stringContaining('No gifts')],
@@ -56,6 +60,7 @@ describe('an edit is stale, and is re-judged as written', () => {
     await expect(editedTo(check.replace('jury', "context: { tools: 'none' }, jury")).plan()).rejects.toThrow(
       'context',
     );
+    await expect(editedTo(check.replace('small', 'large')).plan()).rejects.toThrow('a judge of this check');
   });
 });
 
@@ -78,6 +83,7 @@ describe('an edit that cannot be evaluated is stale, and the old rubric is never
     "let rubric; beforeEach(() => { rubric = 'old'; }); expect({ botResponse, rubric }).toPassRubric();",
     "function make() { return 'old'; } expect({ botResponse, rubric: make() }).toPassRubric();",
     "expect({ botResponse, rubric: 'old', ...overrides }).toPassRubric();",
+    "const rubric = ['old']; addPolicy(rubric); expect({ botResponse: 'x', rubric }).toPassRubric();",
   ])('%s', async (code) => {
     const edited = ran(code, { botResponse: 'x', rubric: 'as it ran' }).editedTo(code.replace('old', 'new'));
     expect((await edited.entry()).stale).toBe(true);
@@ -105,4 +111,34 @@ await test.step('step', async () => {
     place: { line: 3, column: 9 },
   });
   await expect(editedTo(code.replace('nine', 'ten')).plan()).rejects.toThrow('your own function');
+});
+
+test('a check inside a step is fresh once it has been re-judged as edited, however far it moved', async () => {
+  const code = "test.step('step', () => expect({ botResponse, rubric: ['Says nine'] }).toPassRubric());";
+  const { editedTo, record } = ran(code, { botResponse: 'x', rubric: ['Says nine'] }, [
+    'toPassRubric',
+    'step(',
+  ]);
+  const edited = editedTo(code.replace('nine', 'nine, and then a good deal more'));
+  record(await edited.plan());
+  expect((await edited.entry()).stale).toBe(false);
+});
+
+test("a wrapper's call is stale when the copy of its file is lost", async () => {
+  const code = 'const good = (rubric) => expect({ botResponse, rubric }).toPassRubric();\ngood(rubric);';
+  const { result, editedTo } = ran(code, recorded, ['toPassRubric', 'good(']);
+  result.sites[1]!.snapshot = '0'.repeat(32);
+  expect((await editedTo(code).entry()).stale).toBe(true);
+});
+
+test('a matcher that was not awaited cannot be made green by a re-judge', async () => {
+  const { result, editedTo } = ran(spec, recorded);
+  const error = { code: 'CANCELLED', message: 'toPassRubric was not awaited.', input: recorded };
+  Object.assign(result, { outcome: 'error', verdict: undefined, error });
+  await expect(editedTo(spec).plan()).rejects.toThrow('not awaited');
+});
+
+test('a failure with no unmet requirement is still a problem', () => {
+  const verdict = { ...passed().verdict!, pass: false, reasoning: 'The votes tied.' };
+  expect(problemsOf({ ...passed(), outcome: 'fail', verdict })).toEqual(['Failed: The votes tied.']);
 });

@@ -1,9 +1,11 @@
-import { join } from 'node:path';
+import { utimesSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { planAgain } from '../../src/extension/rejudge/plan.js';
+import { type Plan, planAgain } from '../../src/extension/rejudge/plan.js';
 import { SourceTracker } from '../../src/extension/source/source-tracker.js';
 import { Source } from '../../src/extension/source/source.js';
 import { entryOf } from '../../src/extension/verdicts/entry.js';
+import { pathKey } from '../../src/extension/workspace/path-key.js';
 import type { RecordedInput } from '../../src/records/input.js';
 import type { AssertionResult } from '../../src/records/result.js';
 import { storeSnapshot } from '../../src/store/source-snapshots.js';
@@ -37,7 +39,7 @@ export const passed = (input: RecordedInput = {}): AssertionResult => ({
 
 /** A result of `text`, with a stack frame at each of `frames`. `editedTo` then puts other text on screen. */
 export function ran(text: string, input: RecordedInput = {}, frames = ['toPassRubric']) {
-  const { root, remove } = createProject();
+  const { root, remove, write } = createProject();
   onTestFinished(remove);
   const snapshot = storeSnapshot(root, text);
   const source = new Source(join(root, 'a.test.ts'), text);
@@ -46,11 +48,26 @@ export function ran(text: string, input: RecordedInput = {}, frames = ['toPassRu
     snapshot,
     ...source.placeOf(text.lastIndexOf(frame)),
   }));
-  const result = { ...passed(input), sites };
+  const result = { ...passed(input), sites, at: Date.now() };
   let onScreen = text;
-  const tracker = new SourceTracker(() => onScreen);
+  const unsaved = new Map<string, string>();
+  const tracker = new SourceTracker((key) =>
+    key === pathKey(source.path) ? onScreen : unsaved.get(basename(key)),
+  );
   return {
     root,
+    result,
+    unsaved,
+    /** Writes another file, so many seconds after the run. */
+    save(file: string, content: string, seconds: number) {
+      write(file, content);
+      utimesSync(join(root, file), new Date(), new Date(result.at + seconds * 1000));
+    },
+    /** Does what Re-judge does with a plan. */
+    record({ draft, input, sources = [] }: Plan) {
+      for (const { text } of sources) storeSnapshot(root, text);
+      Object.assign(result, draft, { verdict: passed(input as RecordedInput).verdict });
+    },
     editedTo(edited: string) {
       onScreen = edited;
       return { entry: () => entryOf(tracker, root, result), plan: () => planAgain(tracker, root, result) };

@@ -131,7 +131,8 @@ function ReviewedCase({ target, result, file, firstLabel, onTouch, onDone }: Rev
     onTouch();
     post({ type: 'rejudgeCase', target });
   };
-  useKeys(trusted ? { k: decide(expected), f: decide(other), n: note.open, r: rejudge } : {});
+  const openNote = (): void => detail && note.open();
+  useKeys(trusted ? { k: decide(expected), f: decide(other), n: openNote, r: rejudge } : {});
   const { labelled, images, verdict, error } = detail ?? {};
   const place = `${file}:${result.line}`;
 
@@ -204,7 +205,7 @@ function ReviewedCase({ target, result, file, firstLabel, onTouch, onDone }: Rev
           <Button shortcut="F" title={`Label it ${other}`} onClick={decide(other)}>
             Label Was Wrong: Flip
           </Button>
-          <Button shortcut="N" onClick={note.open}>
+          <Button shortcut="N" onClick={openNote}>
             Note
           </Button>
           <Button shortcut="R" disabled={judging} onClick={rejudge}>

@@ -20,7 +20,8 @@ interface NoteProps {
 
 /** A case's note. Enter or leaving the field saves it, and Escape does not. */
 export function Note({ state, text = '', onSave }: NoteProps): ReactNode {
-  const cancelled = useRef(false);
+  // The saved note can change while the field is open, and an untouched field must not write the old one back.
+  const typed = useRef(false);
   if (!state.editing) {
     return (
       text !== '' && (
@@ -32,9 +33,10 @@ export function Note({ state, text = '', onSave }: NoteProps): ReactNode {
     );
   }
   const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
-    cancelled.current = event.key === 'Escape';
+    const cancelled = event.key === 'Escape';
     const entered = event.key === 'Enter' && !event.shiftKey && !event.nativeEvent.isComposing;
-    if (!cancelled.current && !entered) return;
+    if (!cancelled && !entered) return;
+    if (cancelled) typed.current = false;
     event.preventDefault();
     event.currentTarget.closest<HTMLElement>('.pane')?.focus();
   };
@@ -46,12 +48,13 @@ export function Note({ state, text = '', onSave }: NoteProps): ReactNode {
       rows={2}
       defaultValue={text}
       onFocus={({ target }) => {
-        cancelled.current = false;
+        typed.current = false;
         target.setSelectionRange(text.length, text.length);
       }}
+      onInput={() => (typed.current = true)}
       onKeyDown={onKeyDown}
       onBlur={({ target: { value } }) => {
-        if (!cancelled.current && value.trim() !== text) onSave(value.trim());
+        if (typed.current && value.trim() !== text) onSave(value.trim());
         state.close();
       }}
     />

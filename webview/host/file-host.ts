@@ -17,17 +17,19 @@ export function fileHost(deliver: (message: HostMessage) => void): Host {
     getState: () => undefined,
     setState: () => undefined,
     postMessage(message) {
-      const reply = answer(entries, message);
-      if (reply) queueMicrotask(() => deliver(reply));
+      for (const reply of [answer(entries, message) ?? []].flat()) queueMicrotask(() => deliver(reply));
     },
   };
 }
 
-function answer(entries: FileEntry[], message: PageMessage): HostMessage | undefined {
+function answer(entries: FileEntry[], message: PageMessage): HostMessage | HostMessage[] | undefined {
   const results = entries.filter((entry) => entry.kind === 'result');
   switch (message.type) {
     case 'ready':
-      return { type: 'rows', rows: results.map(({ row }) => row), removed: [], complete: true };
+      return [
+        { type: 'rows', rows: results.map(({ row }) => row), removed: [], complete: true },
+        { type: 'probes', probes: entries.find((entry) => entry.kind === 'probes')?.probes },
+      ];
     case 'search': {
       const matches = searchFor(message.query);
       const keys = results.filter(({ detail }) => matches(detail.result)).map(({ row }) => row.key);

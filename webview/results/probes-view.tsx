@@ -5,9 +5,10 @@ import { EmptyState, Notice } from '../controls/layout.js';
 import { ScrollPane } from '../controls/scroll-pane.js';
 import { Button } from '../controls/toolkit.js';
 import { RowContent, VirtualList } from '../controls/virtual-list.js';
-import { costText, shortModel } from '../format.js';
+import { costText, moment, shortModel } from '../format.js';
 import { post } from '../host/host.js';
 import { useKeptState } from '../host/kept-state.js';
+import { useSession } from '../host/session.js';
 import { Judged } from '../judged/judged.js';
 
 type Finding = Probes['findings'][number];
@@ -15,8 +16,13 @@ type Finding = Probes['findings'][number];
 const gotThrough = ({ verdict, onlyForbids }: Finding): boolean => verdict !== undefined && !onlyForbids;
 
 /** The replies that should have failed a rubric, and did not. */
-export function ProbesView({ probes: { summary, notices, cost, findings } }: { probes: Probes }): ReactNode {
+export function ProbesView({
+  probes: { at, summary, notices, cost, findings },
+}: {
+  probes: Probes;
+}): ReactNode {
   const [wanted, select] = useKeptState('probe', '');
+  const { trusted } = useSession();
   const finding = findings.find(({ key }) => key === wanted) ?? findings[0];
   if (!finding) {
     return (
@@ -49,7 +55,9 @@ export function ProbesView({ probes: { summary, notices, cost, findings } }: { p
             />
           )}
         </VirtualList>
-        <p className="side-foot muted">{costText(cost)}</p>
+        <p className="side-foot muted">
+          {moment(at)} · {costText(cost)}
+        </p>
       </div>
       <ScrollPane label="Probe" subject={finding.key}>
         <header className="subject">
@@ -57,7 +65,7 @@ export function ProbesView({ probes: { summary, notices, cost, findings } }: { p
             <h2>{name}</h2>
             <p className="muted">{source}</p>
           </div>
-          {findings.some(gotThrough) && (
+          {trusted && findings.some(gotThrough) && (
             <Button
               primary
               icon="inbox"

@@ -65,6 +65,11 @@ export class Actions {
     );
   }
 
+  /** Asks in a dialog before something that costs. */
+  async confirm(question: string, button: string, detail?: string): Promise<boolean> {
+    return (await vscode.window.showInformationMessage(question, { modal: true, detail }, button)) === button;
+  }
+
   /** Shows a notice whose buttons run commands, and does not wait for it. */
   notify(level: 'Information' | 'Warning' | 'Error', message: string, ...buttons: vscode.Command[]): void {
     void vscode.window[`show${level}Message`](inertText(message), ...buttons).then(

@@ -1,9 +1,7 @@
-import * as vscode from 'vscode';
 import { planProbes } from '../../calibration/probe/plan.js';
-import { probeDrafts, runProbes } from '../../calibration/probe/run.js';
+import { runProbes } from '../../calibration/probe/run.js';
 import { count } from '../../records/wording.js';
 import { assertTrusted } from '../actions/actions.js';
-import { addDrafts } from '../datasets/add-drafts.js';
 import type { Panels } from '../panels/register-panels.js';
 import type { Services } from '../services.js';
 import { pickProject } from '../workspace/pick-project.js';
@@ -29,13 +27,12 @@ export function registerProbe(services: Services, panels: Panels): void {
       'Each is a reply that should fail, so one that passes shows a weak rubric or judge.',
       ...plan.notices,
     ].join('\n\n');
-    if (!(await vscode.window.showInformationMessage(question, { modal: true, detail }, 'Run Probes')))
-      return;
+    if (!(await actions.confirm(question, 'Run Probes', detail))) return;
 
     const report = await actions.withProgress('Probing rubrics', (signal, progress) =>
       runProbes(plan, { project, signal, onProgress: reportTo(progress) }),
     );
     log.info(report.summary);
-    panels.showProbes(report, () => addDrafts(services, root, probeDrafts(report)));
+    panels.showProbes(root, report);
   });
 }

@@ -3,18 +3,14 @@ import { type CaseChange, changeCase } from '../../calibration/dataset/edit.js';
 import { JudgeError, messageOf } from '../../records/errors.js';
 import { excerpt } from '../../records/wording.js';
 import { inertText } from '../actions/inert-text.js';
+import { registerLenses } from '../lenses/register-lenses.js';
 import type { Services } from '../services.js';
 import { datasetPattern } from './dataset-files.js';
 import { type CaseLabel, labelCounts, labelsIn } from './labels.js';
 
 /** Puts Flip and Confirm on each case of a dataset's JSON text, and the counts at its top. */
 export function registerDatasetLenses(services: Services): void {
-  services.context.subscriptions.push(
-    vscode.languages.registerCodeLensProvider(
-      ['json', 'jsonc'].map((language) => ({ language, scheme: 'file' })),
-      { provideCodeLenses },
-    ),
-  );
+  registerLenses(services.context, ['json', 'jsonc'], provideCodeLenses);
   services.actions.command('changeCase', async (uri: vscode.Uri, clicked: CaseLabel, change: CaseChange) => {
     const document = await vscode.workspace.openTextDocument(uri);
     const source = { text: document.getText(), file: document.fileName };

@@ -6,38 +6,27 @@ import type { Spot } from '../verdicts/live-verdicts.js';
 import type { Target } from '../verdicts/targets.js';
 import { summaryOf } from '../verdicts/wording.js';
 import { timeSlices } from '../../project/time-slices.js';
+import { registerLenses } from './register-lenses.js';
 
-export const scriptFiles = ['typescript', 'typescriptreact', 'javascript', 'javascriptreact'].map(
-  (language) => ({
-    language,
-    scheme: 'file',
-  }),
-);
+export const scriptLanguages = ['typescript', 'typescriptreact', 'javascript', 'javascriptreact'];
 
 /** Puts each assertion's verdict and actions above it. */
 export function registerAssertionLenses({ context, verdicts }: Services): void {
-  const changed = new vscode.EventEmitter<void>();
+  const redraw = registerLenses(context, scriptLanguages, async (document) => {
+    const pause = timeSlices();
+    const lenses: vscode.CodeLens[] = [];
+    for (const spot of await verdicts.spotsIn(document)) {
+      const position = document.positionAt(spot.call.from);
+      const range = new vscode.Range(position, position);
+      lenses.push(
+        ...commandsOf(spot, document.uri, position).map((command) => new vscode.CodeLens(range, command)),
+      );
+      await pause();
+    }
+    return lenses;
+  });
   // The first lenses wait for the first results, so those need no second drawing.
-  void verdicts.ready.then(() =>
-    verdicts.onDidChange(() => changed.fire(), undefined, context.subscriptions),
-  );
-  const provider: vscode.CodeLensProvider = {
-    onDidChangeCodeLenses: changed.event,
-    async provideCodeLenses(document) {
-      const pause = timeSlices();
-      const lenses: vscode.CodeLens[] = [];
-      for (const spot of await verdicts.spotsIn(document)) {
-        const position = document.positionAt(spot.call.from);
-        const range = new vscode.Range(position, position);
-        lenses.push(
-          ...commandsOf(spot, document.uri, position).map((command) => new vscode.CodeLens(range, command)),
-        );
-        await pause();
-      }
-      return lenses;
-    },
-  };
-  context.subscriptions.push(changed, vscode.languages.registerCodeLensProvider(scriptFiles, provider));
+  void verdicts.ready.then(() => verdicts.onDidChange(redraw, undefined, context.subscriptions));
 }
 
 function commandsOf({ call, entries }: Spot, uri: vscode.Uri, position: vscode.Position): vscode.Command[] {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Services } from '../services.js';
-import { scriptFiles } from './assertion-lenses.js';
+import { scriptLanguages } from './assertion-lenses.js';
 import { hoverTextOf } from './hover-text.js';
 
 /** Shows the checklist over a matcher's name, and over the word that starts its assertion. */
@@ -16,5 +16,6 @@ export function registerHover({ context, verdicts }: Services): void {
       return spot && new vscode.Hover(new vscode.MarkdownString(hoverTextOf(spot.entries)), word);
     },
   };
-  context.subscriptions.push(vscode.languages.registerHoverProvider(scriptFiles, provider));
+  const selector = scriptLanguages.map((language) => ({ language, scheme: 'file' }));
+  context.subscriptions.push(vscode.languages.registerHoverProvider(selector, provider));
 }

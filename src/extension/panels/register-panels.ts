@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { ProbeReport } from '../../calibration/probe/run.js';
-import { probesViewOf } from '../../report/probes.js';
+import { JudgeError } from '../../records/errors.js';
+import { probesFile, recordProbes } from '../../report/probes.js';
 import { datasetOf } from '../datasets/dataset-files.js';
 import type { Services } from '../services.js';
 import type { ResultRef } from '../workspace/project-results.js';
@@ -17,8 +18,8 @@ export interface Panels {
   revealResult(result: ResultRef): void;
   /** Shows the recorded run on these datasets, given as in `CalibrationReport.datasets`. */
   showCalibration(root: string, datasets: readonly string[]): void;
-  /** `addToDataset` runs when the user asks to keep the replies that got through. */
-  showProbes(report: ProbeReport, addToDataset: () => unknown): void;
+  /** Records a probe run, and shows it. */
+  showProbes(root: string, report: ProbeReport): void;
 }
 
 /** Registers the report, the label editor and their commands. */
@@ -69,6 +70,14 @@ export function registerPanels(services: Services): Panels {
   return {
     revealResult: (result) => open(true).show('results', keyOf(result)),
     showCalibration: (root, datasets) => open(false).show('calibration', runKeyOf(root, datasets)),
-    showProbes: (probed, addToDataset) => open(false).showProbes(probesViewOf(probed), addToDataset),
+    showProbes(root, probed) {
+      if (!recordProbes(root, probed)) {
+        throw new JudgeError(
+          'STORAGE',
+          `${probed.summary} The details could not be written to ${probesFile}.`,
+        );
+      }
+      open(false).show('probes');
+    },
   };
 }

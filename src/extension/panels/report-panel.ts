@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { type HostMessage, runCaseKey, type View } from '../../records/messages.js';
-import type { ProbesView } from '../../records/report.js';
 import type { Services } from '../services.js';
 import { CalibrationFeed } from './calibration-feed.js';
 import { type Handlers, type Send, senderTo, servePage } from './page.js';
+import { ProbesFeed } from './probes-feed.js';
 import { refOf, ResultsFeed } from './results-feed.js';
 
 export const reportViewType = 'judgeLens.report';
@@ -14,8 +14,8 @@ export class ReportPanel {
   private readonly send: Send;
   private readonly results: ResultsFeed;
   private readonly calibration: CalibrationFeed;
+  private readonly probes: ProbesFeed;
   private readonly busy = new Set<string>();
-  private probes: { view: ProbesView; addToDataset: () => unknown } | undefined;
   private lastShow: HostMessage | undefined;
 
   constructor(
@@ -25,16 +25,17 @@ export class ReportPanel {
     this.send = senderTo(panel);
     this.results = new ResultsFeed(services, this.send);
     this.calibration = new CalibrationFeed(services, this.send);
+    this.probes = new ProbesFeed(services, this.send);
     panel.iconPath = vscode.Uri.joinPath(services.context.extensionUri, 'media/icon.png');
   }
 
   serve(): Promise<void> {
     const { services, panel } = this;
-    const whileVisible = (work: () => Promise<void>) => () => {
+    const whileVisible = (work: () => Promise<unknown>) => () => {
       if (panel.visible) void services.actions.attempt(work);
     };
     const timer = setInterval(
-      whileVisible(() => this.calibration.sync()),
+      whileVisible(() => Promise.all([this.calibration.sync(), this.probes.sync()])),
       pollMs,
     );
     const subscriptions = [
@@ -51,29 +52,19 @@ export class ReportPanel {
     void this.send(this.lastShow);
   }
 
-  showProbes(view: ProbesView, addToDataset: () => unknown): void {
-    this.probes = { view, addToDataset };
-    void this.sendProbes();
-    this.show('probes');
-  }
-
-  private async sendProbes(): Promise<void> {
-    if (this.probes) await this.send({ type: 'probes', probes: this.probes.view });
-  }
-
   private handlers(): Handlers {
     const { services, results, calibration } = this;
     return {
       ready: async () => {
         await Promise.all([
           this.sendSession(),
-          this.sendProbes(),
+          this.probes.sync(true),
           this.lastShow && this.send(this.lastShow),
           results.restart(),
         ]);
       },
       run: ({ action }) => vscode.commands.executeCommand(`judgeLens.${action}`, calibration.dataset),
-      addProbes: () => this.probes?.addToDataset(),
+      addProbes: () => this.probes.addToDataset(),
       search: ({ query }) => results.search(query),
       loadDetail: ({ key }) => results.sendDetail(key),
       goToResult: ({ key }) => services.goTo(refOf(key)),

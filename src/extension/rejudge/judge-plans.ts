@@ -10,6 +10,9 @@ import { titleOf } from '../verdicts/wording.js';
 import type { Change } from './changes.js';
 import type { Plan } from './plan.js';
 
+/** One lens can stand for every test that shares a wrapper, and calls cost money. */
+const mostUnasked = 20;
+
 /** Asks again and replaces what was cached, unless the project keeps no cache. */
 export function freshCacheMode({ settings }: Project): CacheMode {
   return cacheModeOf(settings) === 'off' ? 'off' : 'refresh';
@@ -27,16 +30,16 @@ export async function judgePlans(
   plans: readonly Plan[],
   judging: Judging,
 ): Promise<Change[]> {
+  const question = `This judges ${plans.length.toLocaleString('en')} responses again.`;
+  if (plans.length > mostUnasked && !(await services.actions.confirm(question, 'Judge All'))) return [];
   const changes: Change[] = [];
+  const places = new Map(plans.map((plan, place) => [plan, place]));
   const errors: ErrorRecord[] = [];
   await services.actions.withProgress(judging.title, async (signal, progress) => {
     // A wrapper that packages share has results in each of them.
     for (const root of new Set(plans.map((plan) => plan.root))) {
       const project = await services.openProject(root);
       const jobs = plans.filter((plan) => plan.root === root) as (Plan & Job)[];
-      if ((jobs[0]?.input.model ?? project.settings('JUDGE_MODEL')?.value)?.startsWith('embedded/')) {
-        progress.report({ message: 'with an embedded model, which is downloaded on its first use' });
-      }
       await judgeMany(
         jobs,
         { ...judging.optionsFor(project), project, signal },
@@ -50,7 +53,7 @@ export async function judgePlans(
             outcome: outcomeOf(verdict, plan.draft.negated),
           };
           judging.onVerdict?.(plan, after);
-          changes[plans.indexOf(plan)] = { title: titleOf(after), before: plan.before, after };
+          changes[places.get(plan) as number] = { title: titleOf(after), before: plan.before, after };
         },
       );
     }

@@ -1,22 +1,24 @@
 import { dirname, resolve } from 'node:path';
 import { locateImages } from '../../matchers/image-paths.js';
 import { projectPath } from '../../project/project.js';
-import type { JudgeInput } from '../../records/input.js';
+import type { JudgeInput, RecordedInput } from '../../records/input.js';
 import { type AssertionResult, type CallSite, inputOf } from '../../records/result.js';
 import type { ResultDraft } from '../../store/results.js';
 import type { SourceCall } from '../source/calls.js';
-import type { SourceTracker } from '../source/source-tracker.js';
+import type { FollowedSite, SourceTracker } from '../source/source-tracker.js';
 import type { Source } from '../source/source.js';
 import { editorRun, isFromEditor } from '../workspace/editor-results.js';
-import { editedInputOf, literalInputOf, NeedsTestRun } from './edited-input.js';
+import { editedInputOf, literalInputOf, NeedsTestRun, readTerms } from './edited-input.js';
+
+const nothingRecorded = 'The last run ended before it recorded anything to judge.';
 
 /** What to judge for one assertion, and the result to record the verdict in. */
 export interface Plan {
   root: string;
   input: JudgeInput;
   draft: Omit<ResultDraft, 'outcome'>;
-  /** The version of the file that the draft's first site now names. */
-  source?: Source;
+  /** The versions of the files that the draft's sites now name. */
+  sources?: Source[];
   before?: AssertionResult;
 }
 
@@ -29,36 +31,54 @@ export async function planAgain(
   if (before.agent?.custom) {
     throw new NeedsTestRun("A custom check's schema and assert exist only in its test.");
   }
+  // Such as a matcher with no `await`, whose test would go on failing under a green lens.
+  if (before.error?.code === 'CANCELLED') throw new NeedsTestRun(before.error.message);
   const [own, ...wrappers] = await tracker.follow(root, before);
   if (wrappers.some(({ edited }) => edited)) {
     throw new NeedsTestRun(
-      'The call of your own function around this assertion was edited, and only the test can run it.',
+      'What is passed to your own function around this assertion was edited, and only the test can run it.',
     );
   }
   const recorded = inputOf(before);
   const draft = { ...before, rejudgedAt: Date.now() };
   if (recorded && !own?.edited) return { root, input: recorded, draft, before };
-  if (own && !own.now) throw new NeedsTestRun('This assertion is no longer in its file.');
+  if (!own) throw new NeedsTestRun(nothingRecorded);
+  const { now, source, imports } = own;
+  if (!now) throw new NeedsTestRun('This assertion is no longer in its file.');
 
-  const input =
-    own?.now &&
-    (literalInputOf(own.now) ?? (recorded && own.before && editedInputOf(recorded, own.before, own.now)));
-  if (!own?.now || !input) {
-    throw new NeedsTestRun(
-      recorded
-        ? 'The file was edited, and the copy of it that ran is gone.'
-        : 'The last run ended before it recorded anything to judge.',
-    );
-  }
-  const { now, source } = own;
-  const sites = [siteOf(root, source, now), ...before.sites.slice(1)];
+  const input = locateImages(inputNow(recorded, own, now), [dirname(resolve(root, before.file)), root]);
+  // Every site names its file as it is now, since offsets in two versions of a file cannot be compared.
+  const sites = [own, ...wrappers].map((at) => (at.now ? siteOf(root, at.source, at.now) : at.site));
+  const agent = before.agent && {
+    ...before.agent,
+    name: readTerms(now, imports?.open).name ?? before.agent.name,
+  };
+  const { name: matcher, negated, soft } = now;
   return {
     root,
-    input: locateImages(input, [dirname(resolve(root, before.file)), root]),
-    draft: { ...draft, sites, matcher: now.name, negated: now.negated },
-    source,
+    input,
+    draft: { ...draft, sites, matcher, negated, soft, agent },
+    sources: [source, ...wrappers.map((wrapper) => wrapper.source)],
     before,
   };
+}
+
+function inputNow(
+  recorded: RecordedInput | undefined,
+  { before, imports, importedEdit }: FollowedSite,
+  now: SourceCall,
+): JudgeInput {
+  const literal = literalInputOf(now);
+  if (literal && !(recorded && before && literalInputOf(before))) return literal;
+  if (!recorded) throw new NeedsTestRun(nothingRecorded);
+  if (!before) throw new NeedsTestRun('The file was edited, and the copy of it that ran is gone.');
+  if (importedEdit === 'unreadable') {
+    throw new NeedsTestRun(
+      'A file that this assertion imports was edited, and only the test can apply that.',
+    );
+  }
+  const open = imports?.open;
+  return editedInputOf({ ...recorded, ...importedEdit }, readTerms(before, open), readTerms(now, open));
 }
 
 /** Plans to judge an assertion that no test has run. `others` are the project's results. */
@@ -78,7 +98,7 @@ export function planFirst(
   return {
     root,
     input: locateImages(input, [dirname(source.path), root]),
-    source,
+    sources: [source],
     draft: {
       file: site.file,
       title: call.titles(),

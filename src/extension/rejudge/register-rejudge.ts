@@ -94,11 +94,11 @@ export function registerRejudge(services: Services): void {
     const changes = await judgePlans(services, plans, {
       title: plans.length > 1 ? `Judging ${count(plans.length, 'response')}` : 'Judging',
       optionsFor: (project) => ({ cache: freshCacheMode(project) }),
-      onVerdict({ root, source, before }, judged) {
+      onVerdict({ root, sources = [], before }, judged) {
         // A run that ended meanwhile is newer than what was judged here.
         if (before && (isFromCache(before) || results.find({ root, id: before.id })?.run !== before.run))
           return;
-        if (source) storeSnapshot(root, source.text);
+        for (const { text } of sources) storeSnapshot(root, text);
         writeResult(root, judged);
       },
     });

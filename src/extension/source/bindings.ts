@@ -1,10 +1,12 @@
 import type { SyntaxNode, Tree } from '@lezer/common';
-import { chainOf, childrenOf } from '../../project/syntax.js';
+import { chainOf, childrenOf, itemsOf } from '../../project/syntax.js';
 
 /** A variable of the file. */
 export interface Binding {
   /** Its only value, when it is declared plainly and never changed. */
   value?: SyntaxNode;
+  /** The export of another file that it stands for, when it is never changed. */
+  imported?: { specifier: string; name: string };
   /** Every piece of the file that decides what it holds. */
   origins: SyntaxNode[];
 }
@@ -24,7 +26,8 @@ export class Bindings {
     tree.iterate({
       enter: (reference) => {
         const name =
-          /^(Assignment|Postfix|Call)Expression$/.test(reference.name) && this.changedBy(reference.node);
+          /^(Assignment|Postfix|Unary|Call)Expression$/.test(reference.name) &&
+          this.changedBy(reference.node);
         if (!name) return;
         const changes = this.changes.get(name) ?? [];
         changes.push(reference.node);
@@ -48,6 +51,10 @@ export class Bindings {
 
   private changedBy(node: SyntaxNode): string | undefined {
     if (node.name === 'PostfixExpression' && node.lastChild?.name !== 'ArithOp') return undefined;
+    if (node.name === 'UnaryExpression') {
+      const isChange = /^(delete\b|\+\+|--)/.test(this.text.slice(node.from, node.from + 7));
+      return isChange ? chainOf(node.lastChild, this.text)[0]?.name : undefined;
+    }
     if (node.name !== 'CallExpression') return chainOf(node.firstChild, this.text)[0]?.name;
     const chain = chainOf(node, this.text);
     const last = chain.at(-1);
@@ -60,36 +67,54 @@ export class Bindings {
     const known = this.scopes.get(key);
     if (known) return known;
     const declared = new Map<string, Binding>();
-    const declare = (pattern: SyntaxNode, origins: SyntaxNode[], value?: SyntaxNode): void => {
+    const declare = (pattern: SyntaxNode, origins: SyntaxNode[], held?: Omit<Binding, 'origins'>): void => {
       for (const name of this.namesIn(pattern)) {
         const changes = (this.changes.get(name) ?? []).filter(
           ({ from }) => from >= scope.from && from < scope.to,
         );
-        declared.set(name, {
-          value: changes.length === 0 ? value : undefined,
-          origins: [...origins, ...changes],
-        });
+        declared.set(name, { ...(changes.length === 0 && held), origins: [...origins, ...changes] });
       }
     };
     const visit = (node: SyntaxNode): void => {
       const parts = childrenOf(node);
       if (node.name === 'ExportDeclaration' || node.name === 'ForSpec') parts.forEach(visit);
       else if (node.name === 'ForOfSpec' || node.name === 'ForInSpec') declare(node, [node]);
-      else if (node.name === 'ImportDeclaration') declare(node, node.getChildren('String'));
-      else if (node.name === 'ParamList') declare(node, [...this.rowsGivenTo(scope), ...defaultsIn(parts)]);
+      else if (node.name === 'ImportDeclaration') {
+        const origins = node.getChildren('String');
+        const specifier = origins[0] ? this.text.slice(origins[0].from + 1, origins[0].to - 1) : '';
+        for (const [local, name] of this.importedBy(node))
+          declare(local, origins, name === undefined ? {} : { imported: { specifier, name } });
+      } else if (node.name === 'ParamList') declare(node, [...this.rowsGivenTo(scope), ...defaultsIn(parts)]);
       else if (/^(Function|Class|Enum)Declaration$/.test(node.name)) {
         declare(node.getChild('VariableDefinition') ?? node.getChild('TypeDefinition') ?? node, [node]);
       } else if (node.name === 'VariableDeclaration') {
         for (const { pattern, value } of declaratorsIn(parts)) {
           const origins =
             scope.name === 'ForStatement' ? [node.parent ?? node] : [pattern, ...(value ? [value] : [])];
-          declare(pattern, origins, pattern.name === 'VariableDefinition' ? value : undefined);
+          declare(pattern, origins, pattern.name === 'VariableDefinition' ? { value } : {});
         }
       }
     };
     childrenOf(scope).forEach(visit);
     this.scopes.set(key, declared);
     return declared;
+  }
+
+  /** Each local name of an import, with the export that it takes. A namespace takes none. */
+  private importedBy(declaration: SyntaxNode): [SyntaxNode, string | undefined][] {
+    const group = itemsOf(declaration.getChild('ImportGroup'));
+    return [
+      ...declaration
+        .getChildren('VariableDefinition')
+        .map((local): [SyntaxNode, string | undefined] => [
+          local,
+          local.prevSibling?.name === 'as' ? undefined : 'default',
+        ]),
+      ...group.flatMap((local, at): [SyntaxNode, string][] => {
+        const { from, to } = (group[at - 1]?.name === 'as' && group[at - 2]) || local;
+        return local.name === 'VariableDefinition' ? [[local, this.text.slice(from, to)]] : [];
+      }),
+    ];
   }
 
   /** A callback's parameters come from the table in `test.each(table)(…)` or `table.forEach(…)`. */

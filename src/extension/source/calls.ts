@@ -2,7 +2,7 @@ import type { SyntaxNode } from '@lezer/common';
 import { builtInMethods } from '../../agent/built-in-checks.js';
 import { matcherNames } from '../../matchers/matcher-input.js';
 import { timeSlices } from '../../project/time-slices.js';
-import { Evaluator } from './evaluator.js';
+import { Evaluator, type OpenModule } from './evaluator.js';
 import { chainOf, type Link, parseScript } from '../../project/syntax.js';
 
 const checkNames: readonly string[] = [...builtInMethods, 'check'];
@@ -13,6 +13,8 @@ export interface Given {
   /** The argument of `expect`. */
   subject: unknown;
   args: unknown[];
+  /** On an agent check, the `judge` of the eval around it. */
+  judge?: unknown;
 }
 
 /** A call in a source file: a judged assertion, or any other call, which may be a wrapper around one. */
@@ -28,7 +30,8 @@ export interface SourceCall {
   nameTo: number;
   /** The titles of the groups and the test around it. */
   titles(): string[];
-  given(): Given;
+  /** With `open`, the constants of other files are read too. */
+  given(open?: OpenModule): Given;
 }
 
 /** Whether a text is worth parsing for assertions. */
@@ -42,9 +45,12 @@ export async function findCalls(text: string, path: string): Promise<SourceCall[
   const nodes: SyntaxNode[] = [];
   tree.iterate({ enter: (node) => void (node.name === 'CallExpression' && nodes.push(node.node)) });
   const pause = timeSlices();
-  let evaluator: Evaluator | undefined;
-  const evaluate = (items: SyntaxNode[] = []): unknown[] =>
-    (evaluator ??= new Evaluator(tree, text)).valuesOf(items);
+  const evaluators = new WeakMap<object, Evaluator>();
+  const evaluate = (items: SyntaxNode[] = [], open?: OpenModule): unknown[] => {
+    const evaluator = evaluators.get(open ?? tree) ?? new Evaluator(tree, text, open);
+    evaluators.set(open ?? tree, evaluator);
+    return evaluator.valuesOf(items);
+  };
   const calls: SourceCall[] = [];
   for (const node of nodes) {
     await pause();
@@ -54,6 +60,11 @@ export async function findCalls(text: string, path: string): Promise<SourceCall[
     const expectation = chain.findLast(({ args }) => args);
     const isMatcher = expectation !== undefined && (matcherNames as readonly string[]).includes(called.name);
     const isCheck = chain.at(-1)?.name === 'judge' && checkNames.includes(called.name);
+    const read = (open?: OpenModule): Given => ({
+      subject: isMatcher ? evaluate(expectation.args, open)[0] : undefined,
+      args: evaluate(called.args, open),
+      judge: isCheck ? evaluate(judgeAround(node, text), open)[0] : undefined,
+    });
     let given: Given | undefined;
     calls.push({
       name: isCheck ? `judge.${called.name}` : called.name,
@@ -65,11 +76,7 @@ export async function findCalls(text: string, path: string): Promise<SourceCall[
       nameFrom: called.node.from,
       nameTo: called.node.to,
       titles: () => titlesAround(node, text),
-      given: () =>
-        (given ??= {
-          subject: isMatcher ? evaluate(expectation.args)[0] : undefined,
-          args: evaluate(called.args),
-        }),
+      given: (open) => (open ? read(open) : (given ??= read())),
     });
   }
   return calls;
@@ -84,6 +91,19 @@ function titlesAround(call: SyntaxNode, text: string): string[] {
     }
   }
   return titles;
+}
+
+/** The value of `judge` in the `runAgentEval({ … })` that holds a check. */
+function judgeAround(check: SyntaxNode, text: string): SyntaxNode[] {
+  for (let node = check.parent; node; node = node.parent) {
+    if (node.name !== 'ObjectExpression') continue;
+    if (chainOf(node.parent?.parent ?? null, text).at(-1)?.name !== 'runAgentEval') continue;
+    return node
+      .getChildren('Property')
+      .filter(({ firstChild: key }) => key && text.slice(key.from, key.to) === 'judge')
+      .flatMap(({ lastChild }) => lastChild ?? []);
+  }
+  return [];
 }
 
 function declaresTest(chain: Link[]): boolean {

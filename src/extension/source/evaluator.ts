@@ -11,7 +11,17 @@ const longestValue = 4_000_000;
 interface Spelling {
   digest: string;
   uses: Binding[];
+  /** When the newest of the files that it names changed. */
+  changedAt: number;
 }
+
+/** Another file. `exported` gives `undefined` for what cannot be found in it. */
+export interface Module {
+  changedAt: number;
+  exported(name: string): unknown;
+}
+
+export type OpenModule = (specifier: string) => Module | undefined;
 
 /** Works out expressions from literals and the file's own constants. It never runs the file. */
 export class Evaluator {
@@ -19,9 +29,12 @@ export class Evaluator {
   private readonly values = new Map<Binding, unknown>();
   private readonly spellings = new Map<Binding, Spelling>();
 
+  /** Without `open`, every import is unknown. `changedAt` is given for a file that is itself imported. */
   constructor(
     tree: Tree,
     private readonly text: string,
+    private readonly open?: OpenModule,
+    private readonly changedAt: number = 0,
   ) {
     this.bindings = new Bindings(tree, text);
   }
@@ -55,6 +68,7 @@ export class Evaluator {
       case 'null':
         return null;
       case 'VariableName':
+      case 'VariableDefinition':
       case 'PropertyDefinition':
         return raw === 'undefined' ? undefined : this.variable(node);
       case 'TemplateString':
@@ -76,6 +90,9 @@ export class Evaluator {
 
   private variable(use: SyntaxNode): unknown {
     const binding = this.bindings.find(use);
+    if (binding?.imported) {
+      return this.open?.(binding.imported.specifier)?.exported(binding.imported.name) ?? cannot;
+    }
     if (!binding?.value) return cannot;
     if (!this.values.has(binding)) {
       this.values.set(binding, cannot);
@@ -151,30 +168,36 @@ export class Evaluator {
     const own = this.spell([node]);
     const reached = new Set(own.uses);
     const digests = [own.digest];
+    let changedAt = Math.max(this.changedAt, own.changedAt);
     for (const binding of reached) {
       const spelling = this.spellings.get(binding) ?? this.spell(binding.origins);
       this.spellings.set(binding, spelling);
       digests.push(spelling.digest);
+      changedAt = Math.max(changedAt, spelling.changedAt);
       for (const next of spelling.uses) reached.add(next);
     }
-    return unknownOf(digest(digests.join()));
+    return unknownOf(digest(digests.join()), changedAt);
   }
 
   private spell(nodes: SyntaxNode[]): Spelling {
     const tokens: string[] = [];
     const uses: Binding[] = [];
+    let changedAt = 0;
     const visit = (node: SyntaxNode): void => {
       const { name } = node;
       if (isLayout(name)) return;
       const raw = this.text.slice(node.from, node.to);
-      if (name === 'String') tokens.push(JSON.stringify(unescape(raw.slice(1, -1))));
-      else if (name === 'TemplateString' || !node.firstChild) tokens.push(raw.replaceAll('\r', ''));
+      if (name === 'String') {
+        const text = unescape(raw.slice(1, -1));
+        tokens.push(JSON.stringify(text));
+        changedAt = Math.max(changedAt, this.open?.(text)?.changedAt ?? 0);
+      } else if (name === 'TemplateString' || !node.firstChild) tokens.push(raw.replaceAll('\r', ''));
       const isUse = name === 'VariableName' || (name === 'PropertyDefinition' && !node.nextSibling);
       const binding = isUse && this.bindings.find(node);
       if (binding) uses.push(binding);
       if (name !== 'String') childrenOf(node).forEach(visit);
     };
     nodes.forEach(visit);
-    return { digest: digest(tokens.join(' ')), uses };
+    return { digest: digest(tokens.join(' ')), uses, changedAt };
   }
 }

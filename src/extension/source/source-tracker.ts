@@ -1,12 +1,13 @@
-import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { AssertionResult, CallSite } from '../../records/result.js';
 import { readSnapshot } from '../../store/source-snapshots.js';
 import { pathKey } from '../workspace/path-key.js';
 import { stampOf } from '../workspace/record-folder.js';
 import { fingerprintOf, type SourceCall } from './calls.js';
+import { type ImportedEdit, importedEditOf } from './imported-edit.js';
+import { ImportedFiles, type Imports } from './imported-files.js';
 import { pairCalls } from './pair-calls.js';
-import { Source } from './source.js';
+import { savedText, Source } from './source.js';
 
 /** One stack frame of a result, followed into the file as it is now. */
 export interface FollowedSite {
@@ -17,6 +18,9 @@ export interface FollowedSite {
   /** Absent if the call has been removed. */
   now?: SourceCall;
   edited: boolean;
+  /** Present if the file imports others, with what has changed in them under `before`. */
+  imports?: Imports;
+  importedEdit?: ImportedEdit;
 }
 
 type Pairs = Map<SourceCall, SourceCall>;
@@ -32,18 +36,26 @@ interface Tracked {
 export class SourceTracker {
   private readonly files = new Map<string, Tracked>();
   private readonly snapshots = new Map<string, Source | undefined>();
+  private readonly imported: ImportedFiles;
 
   /** `openText` gives the text of a file that is open in the editor, by its `pathKey`. */
-  constructor(private readonly openText: (key: string) => string | undefined) {}
+  constructor(private readonly openText: (key: string) => string | undefined) {
+    this.imported = new ImportedFiles(openText);
+  }
+
+  /** Whether some assertion takes a value from the file with this `pathKey`. */
+  isImported(key: string): boolean {
+    return this.imported.has(key);
+  }
 
   current(path: string): Source {
     return this.track(path).source;
   }
 
   /** The assertion's own call, then the call of each wrapper around it. */
-  async follow(root: string, { sites }: Pick<AssertionResult, 'sites'>): Promise<FollowedSite[]> {
+  async follow(root: string, result: AssertionResult): Promise<FollowedSite[]> {
     const followed: FollowedSite[] = [];
-    for (const site of sites) {
+    for (const site of result.sites) {
       const tracked = this.track(resolve(root, site.file));
       const { source } = tracked;
       const ran =
@@ -52,7 +64,8 @@ export class SourceTracker {
           : this.snapshot(root, site.snapshot, source.path);
       const before = await ran?.callAt(site);
       if (!ran || !before) {
-        if (followed.length === 0)
+        // With its copy lost, nothing shows that a wrapper's call is as it ran.
+        if (followed.length === 0 || !ran)
           followed.push({ site, source, now: await source.callAt(site), edited: ran !== source });
         continue;
       }
@@ -67,7 +80,9 @@ export class SourceTracker {
       if (holdsInner) continue;
       const now = ran === source ? before : (await this.pairsOf(ran, tracked, before)).get(before);
       const edited = now !== before && (!now || fingerprintOf(now) !== fingerprintOf(before));
-      followed.push({ site, source, before, now, edited });
+      const imports = ran.mayImport || source.mayImport ? await this.imported.of(source.path) : undefined;
+      const importedEdit = imports && importedEditOf(before, imports, result);
+      followed.push({ site, source, before, now, imports, importedEdit, edited: edited || !!importedEdit });
     }
     return followed;
   }
@@ -86,11 +101,7 @@ export class SourceTracker {
     const open = this.openText(key);
     const stamp = open === undefined ? stampOf(path) : undefined;
     if (stamp !== undefined && known?.stamp === stamp) return known;
-    const text =
-      open ??
-      (statSync(path, { throwIfNoEntry: false })?.isFile()
-        ? new TextDecoder().decode(readFileSync(path))
-        : '');
+    const text = open ?? savedText(path);
     const tracked: Tracked =
       known?.source.text === text ? known : { source: new Source(path, text), pairs: new WeakMap() };
     this.files.set(key, Object.assign(tracked, { stamp }));

@@ -1,3 +1,4 @@
+import { readFileSync, statSync } from 'node:fs';
 import { digest } from '../../store/digest.js';
 import { findCalls, type SourceCall } from './calls.js';
 
@@ -7,10 +8,19 @@ export interface LineAndColumn {
   column: number;
 }
 
+/** A file's text on disk, which is empty if there is no such file. */
+export function savedText(path: string): string {
+  return statSync(path, { throwIfNoEntry: false })?.isFile()
+    ? new TextDecoder().decode(readFileSync(path))
+    : '';
+}
+
 /** One version of a source file, parsed on first need. */
 export class Source {
   /** What its snapshot is, or would be, named. */
   readonly id: string;
+  /** Whether it names another file by a relative path. */
+  readonly mayImport: boolean;
   private readonly lineStarts = [0];
   private parsed: Promise<SourceCall[]> | undefined;
   private readonly found = new Map<number, SourceCall | undefined>();
@@ -20,6 +30,7 @@ export class Source {
     readonly text: string,
   ) {
     this.id = digest(text);
+    this.mayImport = /['"]\.\.?\//.test(text);
     for (const end of text.matchAll(/\r\n?|\n/g)) this.lineStarts.push(end.index + end[0].length);
   }
 

@@ -44,7 +44,8 @@ export async function entryOf(tracker: SourceTracker, root: string, result: Asse
   if (!first) return entry;
   const source = tracker.current(resolve(root, first.file));
   // Most files are as they ran, and need no parsing.
-  if (!second && source.id === first.snapshot) return { ...entry, place: placeAt(source, first) };
+  if (!second && !source.mayImport && source.id === first.snapshot)
+    return { ...entry, place: placeAt(source, first) };
 
   const followed = await tracker.follow(root, result);
   const shown = followed.findLast(({ site }) => site.file === result.file) ?? followed[0];

@@ -42,7 +42,8 @@ export class LiveVerdicts implements vscode.Disposable {
     private readonly log: vscode.LogOutputChannel,
   ) {
     const onEdit = ({ fsPath }: vscode.Uri): void => {
-      if (!this.byFile.has(pathKey(fsPath))) return;
+      const key = pathKey(fsPath);
+      if (!this.byFile.has(key) && !this.tracker.isImported(key)) return;
       clearTimeout(this.timer);
       this.timer = setTimeout(() => void this.update(), typingPauseMs);
     };
@@ -51,7 +52,7 @@ export class LiveVerdicts implements vscode.Disposable {
     };
     vscode.workspace.textDocuments.forEach(onOpen);
     this.ready = results.ready.then(this.update);
-    const scripts = vscode.workspace.createFileSystemWatcher('**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs}');
+    const scripts = vscode.workspace.createFileSystemWatcher('**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs,json}');
     this.subscriptions = [
       this.changed,
       scripts,

@@ -82,7 +82,7 @@ export function problemsOf({ outcome, verdict, error, negated }: Judged): string
   if (outcome === 'pass') return [];
   if (!verdict) return [`The judge could not answer: ${excerpt(error?.message ?? '', 600)}`];
   if (negated) return ['The judge passed this response, and .not expects it to fail.'];
-  return counted(verdict.criteria)
-    .filter(({ met }) => !met)
-    .map(({ criterion }) => `Unmet: ${excerpt(criterion, 300)}`);
+  const unmet = counted(verdict.criteria).filter(({ met }) => !met);
+  if (unmet.length === 0) return [`Failed: ${excerpt(verdict.reasoning, 300)}`];
+  return unmet.map(({ criterion }) => `Unmet: ${excerpt(criterion, 300)}`);
 }

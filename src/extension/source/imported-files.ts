@@ -1,0 +1,103 @@
+import { statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import type { Tree } from '@lezer/common';
+import { tryParseJson } from '../../providers/try-parse-json.js';
+import { pathKey } from '../workspace/path-key.js';
+import type { Module, OpenModule } from './evaluator.js';
+import { exportsOf } from './exports.js';
+import { savedText } from './source.js';
+import { loadParser, type ParserFor } from '../../project/syntax.js';
+
+/** An import is parsed without a pause, so a longer script is known by its time alone. */
+const longestScript = 60_000;
+const scriptEndings = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'];
+const unsaved = Number.MAX_SAFE_INTEGER;
+
+/** The files that one test file has led to so far. */
+export interface Imports {
+  open: OpenModule;
+  modules: Map<string, Module & { onScreen?: string }>;
+}
+
+/** Reads the files that tests import by a relative path, and only as far as an assertion leads into them. */
+export class ImportedFiles {
+  private readonly byImporter = new Map<string, Imports>();
+  private readonly trees = new Map<string, { text: string; tree: Tree }>();
+  private readonly reached = new Set<string>();
+
+  constructor(private readonly openText: (key: string) => string | undefined) {}
+
+  has(key: string): boolean {
+    return this.reached.has(key);
+  }
+
+  /** The same object for as long as none of its files changes. */
+  async of(importer: string): Promise<Imports> {
+    const parserFor = await loadParser();
+    const known = this.byImporter.get(importer);
+    const isCurrent = [...(known?.modules ?? [])].every(
+      ([path, { changedAt, onScreen }]) =>
+        onScreen === this.openText(pathKey(path)) && changedAt === this.changedAt(path),
+    );
+    if (known && isCurrent) return known;
+    const modules: Imports['modules'] = new Map();
+    const openFrom = (file: string): OpenModule => {
+      const paths = new Map<string, string | undefined>();
+      return (specifier) => {
+        if (!/^\.\.?\//.test(specifier)) return undefined;
+        if (!paths.has(specifier)) paths.set(specifier, fileNamed(specifier, dirname(file)));
+        const path = paths.get(specifier);
+        if (path && !modules.has(path)) modules.set(path, this.moduleAt(path, openFrom(path), parserFor));
+        return path ? modules.get(path) : undefined;
+      };
+    };
+    const imports = { open: openFrom(importer), modules };
+    this.byImporter.set(importer, imports);
+    return imports;
+  }
+
+  private moduleAt(path: string, open: OpenModule, parserFor: ParserFor): Module & { onScreen?: string } {
+    this.reached.add(pathKey(path));
+    const onScreen = this.openText(pathKey(path));
+    const changedAt = this.changedAt(path);
+    const load = (): Module['exported'] => {
+      const text = onScreen ?? savedText(path);
+      if (path.endsWith('.json')) return (name) => (name === 'default' ? tryParseJson(text) : undefined);
+      if (text.length > longestScript) return () => undefined;
+      const known = this.trees.get(path);
+      const tree = known?.text === text ? known.tree : parserFor(path).parse(text);
+      this.trees.set(path, { text, tree });
+      return exportsOf(tree, text, open, changedAt);
+    };
+    let read: Module['exported'] | undefined;
+    const values = new Map<string, unknown>();
+    const exported = (name: string): unknown => {
+      // Noted first, since files can import one another in a ring.
+      if (!values.has(name)) values.set(name, undefined).set(name, (read ??= load())(name));
+      return values.get(name);
+    };
+    return { changedAt, onScreen, exported };
+  }
+
+  private changedAt(path: string): number {
+    const onScreen = this.openText(pathKey(path))?.replaceAll('\r', '');
+    if (onScreen !== undefined && onScreen !== savedText(path).replaceAll('\r', '')) return unsaved;
+    return Math.floor(statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? unsaved);
+  }
+}
+
+/** TypeScript imports `./a.js` for `a.ts`, and bundlers need no ending at all. */
+function fileNamed(specifier: string, folder: string): string | undefined {
+  const path = resolve(folder, specifier);
+  const stems = [path.replace(/\.[cm]?jsx?$/, ''), resolve(path, 'index')];
+  return [path, ...stems.flatMap((stem) => scriptEndings.map((ending) => stem + ending))].find(
+    (candidate) => {
+      try {
+        return statSync(candidate, { throwIfNoEntry: false })?.isFile();
+      } catch {
+        // Any text that starts with a dot is tried, and some cannot be a path.
+        return false;
+      }
+    },
+  );
+}
