@@ -95,8 +95,8 @@ export function ReportPage(): ReactNode {
         {problems.length > 0 && (
           <div className="banner">
             <Notice tone="error">
-              {problems.length > 1 && `${problems.length} files are left out. `}
               {problems[0]}
+              {problems.length > 1 && ` (And ${problems.length - 1} more.)`}
             </Notice>
           </div>
         )}

@@ -41,6 +41,23 @@ export interface CalibrateOptions extends Scope {
   onProgress?: (progress: CalibrationProgress) => void;
 }
 
+/** The steps around the judging. Each takes a whole run in one go, so the editor has them done in another thread. */
+export interface RunKeeper {
+  readRunOutcomes(
+    root: string,
+    datasets: string[],
+  ): Promise<RunOutcomes | undefined> | RunOutcomes | undefined;
+  writeRun(root: string, run: CalibrationRun): Promise<void> | void;
+  reportOf(run: CalibrationRun, datasets: Dataset[]): Promise<CalibrationReport>;
+}
+
+const inThisThread: RunKeeper = {
+  readRunOutcomes,
+  writeRun,
+  // Every test worker imports this module, and should not pay for loading the statistics.
+  reportOf: async (run, datasets) => (await import('./report.js')).reportOf(run, datasets),
+};
+
 // Strict, so that a gate that is misspelt or misplaced is an error and not a gate that is never checked.
 const planSchema = z.strictObject({
   ...scopeSchema.shape,
@@ -49,7 +66,10 @@ const planSchema = z.strictObject({
 });
 
 /** Measures judges against people's labels, and records the run. A case that a judge cannot answer is in `errors`. */
-export async function calibrate(options: CalibrateOptions = {}): Promise<CalibrationReport> {
+export async function calibrate(
+  options: CalibrateOptions = {},
+  keeper: RunKeeper = inThisThread,
+): Promise<CalibrationReport> {
   const { datasets: sources, project = projectAt(), cache, signal, onProgress, ...plan } = options;
   const parsed = planSchema.safeParse(plan);
   if (!parsed.success) throw invalidInput(`calibrate: ${describeIssues(parsed.error)}.`);
@@ -58,7 +78,7 @@ export async function calibrate(options: CalibrateOptions = {}): Promise<Calibra
   const specs = await resolveJudges(project, judges);
   const jobs = jobsOf(datasets, scope);
   const files = datasets.map(({ file }) => projectPath(project.root, file));
-  const last = readRunOutcomes(project.root, files);
+  const last = await keeper.readRunOutcomes(project.root, files);
   const run: CalibrationRun = { at: Date.now(), datasets: files, scope, gates, judges: [] };
   const progress = { done: 0, total: jobs.length * specs.length, errors: 0 };
 
@@ -88,11 +108,9 @@ export async function calibrate(options: CalibrateOptions = {}): Promise<Calibra
   // A run in which nothing was judged would only wipe out the last one that says something.
   if (progress.errors < progress.total) {
     noteChanges(run, last);
-    writeRun(project.root, run);
+    await keeper.writeRun(project.root, run);
   }
-  // Every test worker imports this module, and should not pay for loading the statistics.
-  const { reportOf } = await import('./report.js');
-  return reportOf(run, datasets);
+  return keeper.reportOf(run, datasets);
 }
 
 /** A file that is named twice counts once. */

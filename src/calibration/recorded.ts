@@ -1,6 +1,7 @@
 import { verdictsOf } from '../engine/cached-verdicts.js';
 import { checkInput } from '../engine/input/check-input.js';
 import type { Project } from '../project/project.js';
+import { mapInSlices } from '../project/time-slices.js';
 import type { CacheEntry } from '../records/cache-entry.js';
 import { JudgeError } from '../records/errors.js';
 import { exchangeOf } from '../records/exchange.js';
@@ -9,7 +10,7 @@ import type { AssertionResult } from '../records/result.js';
 import type { Verdict } from '../records/verdict.js';
 import { readCacheFile } from '../store/cache.js';
 import { folders, listFolder } from '../store/judge-folder.js';
-import { readResults } from '../store/results.js';
+import { readResultsInSlices } from '../store/results.js';
 import { materialKey } from './material-key.js';
 import { excerpt } from '../records/wording.js';
 
@@ -48,11 +49,12 @@ export async function recordedVerdicts(project: Project): Promise<RecordedVerdic
     const key = verdict?.votes.length && !result?.agent?.custom && storedKey(root, verdict.input);
     return key ? [{ key, name: nameOf(verdict.input, result), verdict, result }] : [];
   };
-  const fromResults = readResults(root).flatMap((result) => keyed(result.verdict, result));
+  const results = await readResultsInSlices(root);
+  const fromResults = (await mapInSlices(results, (result) => keyed(result.verdict, result))).flat();
   const known = new Set(fromResults.map(({ key }) => key));
-  const fromCache = verdictsOf(cacheEntries(root), await project.policy())
-    .sort((a, b) => b.at - a.at)
-    .flatMap(({ verdict }) => keyed(verdict))
+  const cached = (await verdictsOf(cacheEntries(root), await project.policy())).sort((a, b) => b.at - a.at);
+  const fromCache = (await mapInSlices(cached, ({ verdict }) => keyed(verdict)))
+    .flat()
     .filter(({ key }) => !known.has(key) && known.add(key));
   return [...fromResults, ...fromCache];
 }

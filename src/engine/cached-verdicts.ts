@@ -1,4 +1,5 @@
 import type { Policy } from '../project/policy.js';
+import { timeSlices } from '../project/time-slices.js';
 import type { CacheEntry, EntryOf } from '../records/cache-entry.js';
 import type { Verdict } from '../records/verdict.js';
 import { digest } from '../store/digest.js';
@@ -17,9 +18,14 @@ export interface CachedVerdict {
  * Regroups cached votes into the verdicts that tests were given. Calibration, probes and trials are left out,
  * and so is a panel with votes missing, whose outcome the cache cannot tell.
  */
-export function verdictsOf(entries: Iterable<CacheEntry>, policy: Pick<Policy, 'judges'>): CachedVerdict[] {
+export async function verdictsOf(
+  entries: Iterable<CacheEntry>,
+  policy: Pick<Policy, 'judges'>,
+): Promise<CachedVerdict[]> {
+  const pause = timeSlices();
   const panels = new Map<string, Map<string, EntryOf<'vote'>>>();
   for (const entry of entries) {
+    await pause();
     if (entry.kind !== 'vote' || entry.origin !== 'test') continue;
     // Without the panel's size, so that a vote first cached for one sample counts in a later panel of three.
     const { samples, minScore, ...judged } = entry.input;
@@ -29,7 +35,9 @@ export function verdictsOf(entries: Iterable<CacheEntry>, policy: Pick<Policy, '
     if (entry.at >= (seats.get(seat)?.at ?? 0)) seats.set(seat, entry);
     panels.set(id, seats);
   }
-  return [...panels].flatMap(([id, seats]) => {
+  const verdicts: CachedVerdict[] = [];
+  for (const [id, seats] of panels) {
+    await pause();
     const { input, at } = [...seats.values()].reduce((newest, entry) =>
       entry.at > newest.at ? entry : newest,
     );
@@ -41,7 +49,8 @@ export function verdictsOf(entries: Iterable<CacheEntry>, policy: Pick<Policy, '
         sample: entry.sample,
         ...voteOf(entry, cutOf(policy, entry.model), true),
       }));
-    if (votes.length < samples * (input.jury?.length ?? 1)) return [];
-    return [{ id, at, verdict: tally(input, votes, { calls: 0, ms: 0 }) }];
-  });
+    if (votes.length < samples * (input.jury?.length ?? 1)) continue;
+    verdicts.push({ id, at, verdict: tally(input, votes, { calls: 0, ms: 0 }) });
+  }
+  return verdicts;
 }

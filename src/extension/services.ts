@@ -27,5 +27,8 @@ export interface Services {
    * Applies edits, worked out from the text on screen, as one undo step. Calls on one document take turns.
    * A document that had no unsaved changes is saved. It rejects if `editsOf` throws.
    */
-  editDataset(document: vscode.TextDocument, editsOf: (text: string) => readonly TextEdit[]): Promise<void>;
+  editDataset(
+    document: vscode.TextDocument,
+    editsOf: (text: string) => readonly TextEdit[] | Promise<readonly TextEdit[]>,
+  ): Promise<void>;
 }

@@ -12,3 +12,17 @@ export function timeSlices(): () => Promise<void> | undefined {
     });
   };
 }
+
+/** `items.map(convert)`, in slices of time. */
+export async function mapInSlices<Item, Value>(
+  items: readonly Item[],
+  convert: (item: Item, index: number) => Value,
+): Promise<Value[]> {
+  const pause = timeSlices();
+  const values: Value[] = [];
+  for (const [index, item] of items.entries()) {
+    values.push(convert(item, index));
+    await pause();
+  }
+  return values;
+}

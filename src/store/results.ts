@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { mapInSlices } from '../project/time-slices.js';
 import { type AssertionResult, assertionResultSchema } from '../records/result.js';
 import { digest } from './digest.js';
 import { folders, listFolder, readRecord, writeRecord } from './judge-folder.js';
@@ -69,10 +70,30 @@ export function latestResults(results: Iterable<AssertionResult>): AssertionResu
 
 /** Every assertion's latest result, in the order of files and lines. */
 export function readResults(root: string): AssertionResult[] {
-  const stored = listFolder(root, folders.results)
-    .filter(isResultFile)
-    .flatMap((name) => readResultFile(root, name) ?? []);
-  return latestResults(stored).sort(byPlace);
+  return latestResults(resultFiles(root).flatMap((name) => readResultFile(root, name) ?? [])).sort(byPlace);
+}
+
+/** `readResults`, for where other work must go on meanwhile. */
+export async function readResultsInSlices(root: string): Promise<AssertionResult[]> {
+  const stored = await mapInSlices(resultFiles(root), (name) => readResultFile(root, name));
+  return (await latestByFile(stored.filter((result) => result !== undefined))).flat();
+}
+
+function resultFiles(root: string): string[] {
+  return listFolder(root, folders.results).filter(isResultFile);
+}
+
+/** Each test file's latest results, in the order of files and lines. It works in slices of time. */
+export async function latestByFile(stored: readonly AssertionResult[]): Promise<AssertionResult[][]> {
+  const byFile = new Map<string, AssertionResult[]>();
+  for (const result of stored) {
+    const ofFile = byFile.get(result.file) ?? [];
+    ofFile.push(result);
+    byFile.set(result.file, ofFile);
+  }
+  return mapInSlices([...byFile.keys()].sort(), (file) =>
+    latestResults(byFile.get(file) ?? []).sort(byPlace),
+  );
 }
 
 /** Orders results by file, then by their line in it. */

@@ -69,7 +69,7 @@ test('a cache alone, a recreated folder, a burst of 10,000 results and a newer f
 
   project.write(`.judge/results/${'f'.repeat(32)}.json`, '{ "version": 99 }');
   await expect(editor.notice(`${'f'.repeat(32)}.json has format version 99`)).toBeVisible();
-  await expect(editor.treeRow('Cannot read a file')).toBeVisible();
+  await expect(editor.treeRow('Results may be missing')).toBeVisible();
 });
 
 test('an untrusted workspace only displays: no config is run and no call is made', async ({

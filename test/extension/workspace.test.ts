@@ -1,7 +1,7 @@
-import { existsSync, rmSync } from 'node:fs';
+import { accessSync, existsSync, rmSync } from 'node:fs';
 import { join, win32 } from 'node:path';
 import { parse } from 'dotenv';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { applyTextEdits } from '../../src/calibration/dataset/edit.js';
 import { modelSetting } from '../../src/extension/models/model-setting.js';
 import { pathKey } from '../../src/extension/workspace/path-key.js';
@@ -9,6 +9,12 @@ import { ProjectResults } from '../../src/extension/workspace/project-results.js
 import { writeResult } from '../../src/store/results.js';
 import { createProject } from '../support/temp-project.js';
 import { passed } from './ran.js';
+
+// Root may write anywhere, so a mode cannot make a folder read-only in every test run.
+vi.mock('node:fs', async (original) => {
+  const fs = await original<typeof import('node:fs')>();
+  return { ...fs, accessSync: vi.fn(fs.accessSync) };
+});
 
 function liveProject() {
   const project = createProject();
@@ -40,6 +46,19 @@ test('reads only what changed, in a folder that comes and goes', async () => {
   rmSync(join(root, '.judge'), { recursive: true });
   expect(await live.refresh()).toBe(true);
   expect(live.results).toEqual([]);
+});
+
+test('says that results may be out of date for as long as their folder is read-only', async () => {
+  const { root, live } = liveProject();
+  writeResult(root, passed());
+  await live.refresh();
+  vi.mocked(accessSync).mockImplementationOnce(() => {
+    throw Object.assign(new Error('read-only'), { code: 'EROFS' });
+  });
+  expect(await live.refresh()).toBe(true);
+  expect(live.problems).toEqual([expect.stringMatching(/results is read-only.*may be out of date/)]);
+  expect(await live.refresh()).toBe(true);
+  expect(live.problems).toEqual([]);
 });
 
 test('a verdict made in the editor gives way to the run of its own test alone', async () => {

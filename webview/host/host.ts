@@ -14,7 +14,8 @@ declare function acquireVsCodeApi(): Host;
 const listeners = new Set<(message: HostMessage) => void>();
 
 function deliver(data: unknown): void {
-  const message = hostMessageSchema.safeParse(data).data;
+  const json: unknown = data instanceof Uint8Array ? JSON.parse(new TextDecoder().decode(data)) : data;
+  const message = hostMessageSchema.safeParse(json).data;
   if (message) for (const listener of listeners) listener(message);
 }
 

@@ -1,11 +1,13 @@
 import { modeChecksOf } from '../../engine/checklist/mode-checks.js';
 import { requirementsOf } from '../../engine/checklist/rubric.js';
 import { graders } from '../../engine/grading/graders.js';
+import { cancelled } from '../../engine/in-flight.js';
 import { startJudgement } from '../../engine/judgement.js';
 import { materialOf } from '../../engine/material.js';
 import { seatPanel } from '../../engine/panel.js';
 import type { Project } from '../../project/project.js';
 import { type CacheMode, cacheModeOf } from '../../project/run-settings.js';
+import { mapInSlices, timeSlices } from '../../project/time-slices.js';
 import { exchangeOf } from '../../records/exchange.js';
 import { appJudgePrefix, listOf, type RecordedInput } from '../../records/input.js';
 import { judgeMany } from '../judge-many.js';
@@ -65,10 +67,10 @@ export async function planProbes(project: Project, options: ProbeOptions = {}): 
       input.samples,
       input.tier,
     ]);
-  const all = [...new Map(positive.map((one) => [questionOf(one), one])).values()];
+  const all = [...new Map(await mapInSlices(positive, (one) => [questionOf(one), one] as const)).values()];
   const assertions = all.slice(0, options.limit);
 
-  const probes = assertions.flatMap(({ name, verdict: { input }, result }, assertion) => {
+  const ofEach = await mapInSlices(assertions, ({ name, verdict: { input }, result }, assertion) => {
     const asked = withJudge(input, options.model);
     const forbids = result?.matcher === 'judge.safety' || onlyForbids(listOf(input.rubric));
     return repliesFor(input, unrelatedAnswer(all, assertion)).map(([kind, reply]): Probe => ({
@@ -80,6 +82,7 @@ export async function planProbes(project: Project, options: ProbeOptions = {}): 
       onlyForbids: forbids,
     }));
   });
+  const probes = ofEach.flat();
   const groundingOnly = assertions.filter(({ verdict }) => isGroundingOnly(verdict.input)).length;
   const remarks: [number, string][] = [
     [recorded.length - texts.length, 'on an image: not probed, since probes are text'],
@@ -148,8 +151,11 @@ async function countCalls(
     });
   }
   const judgement = startJudgement({ project, signal, cache });
+  const pause = timeSlices();
   let calls = 0;
   for (const { input } of probes.filter((probe) => !cached.has(probe))) {
+    await pause();
+    if (signal?.aborted) throw cancelled();
     const panel = await seatPanel(input, judgement);
     const requirements = input.rubric === undefined ? [] : await requirementsOf(input.rubric, [], judgement);
     const checklist = [

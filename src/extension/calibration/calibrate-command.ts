@@ -1,32 +1,39 @@
 import * as vscode from 'vscode';
-import { calibrate } from '../../calibration/calibrate.js';
-import { parseDataset } from '../../calibration/dataset/read.js';
+import { calibrate, type RunKeeper } from '../../calibration/calibrate.js';
 import type { Project } from '../../project/project.js';
 import { JudgeError } from '../../records/errors.js';
 import { assertTrusted } from '../actions/actions.js';
-import { datasetItem, datasetOf, findDatasets, textOnScreen } from '../datasets/dataset-files.js';
+import { datasetOf, textOnScreen } from '../datasets/dataset-files.js';
 import { anotherModel, idsOf, modelChoices } from '../models/model-choices.js';
+import { pickDataset } from '../panels/pick-dataset.js';
 import type { Panels } from '../panels/register-panels.js';
 import type { Services } from '../services.js';
+import { inWorker } from '../worker/in-worker.js';
 import { rootOf } from '../workspace/workspace-results.js';
 import { reportTo } from './progress.js';
 
 const title = 'Calibrate';
+
+/** The calls stay in the host, which has the editor's own models and its proxy settings. */
+const keeper: RunKeeper = {
+  readRunOutcomes: (...args) => inWorker('readRunOutcomes', ...args),
+  writeRun: (...args) => inWorker('writeRun', ...args),
+  reportOf: (...args) => inWorker('reportOf', ...args),
+};
 
 /** Measures the picked judges on a dataset as it stands on screen. */
 export function registerCalibrate(services: Services, panels: Panels): void {
   const { actions, context } = services;
   actions.command('calibrate', async (given?: unknown) => {
     assertTrusted();
-    const uri = datasetOf(given) ?? (await pickDataset(services));
+    const uri = datasetOf(given) ?? (await pickDataset(services, title));
     if (!uri) return;
-    await context.workspaceState.update('calibrated', uri.fsPath);
     const root = rootOf(uri);
     const models = await pickJudges(context.workspaceState, await services.openProject(root));
     if (!models) return;
 
     const { text, file } = textOnScreen(uri);
-    const datasets = [parseDataset(text, file)];
+    const datasets = [await inWorker('parseDataset', text, file)];
     if (!datasets[0]?.cases.some(({ reviewed }) => reviewed)) {
       const review = { title: 'Review Labels', command: 'judgeLens.reviewLabels', arguments: [uri] };
       return actions.notify(
@@ -37,13 +44,16 @@ export function registerCalibrate(services: Services, panels: Panels): void {
     }
     const project = await services.openProject(root);
     const report = await actions.withProgress('Calibrating', (signal, progress) =>
-      calibrate({
-        project,
-        datasets,
-        judges: models.map((model) => ({ model })),
-        signal,
-        onProgress: reportTo(progress),
-      }),
+      calibrate(
+        {
+          project,
+          datasets,
+          judges: models.map((model) => ({ model })),
+          signal,
+          onProgress: reportTo(progress),
+        },
+        keeper,
+      ),
     );
     services.log.info(report.summary);
     if (report.reports.some(({ judged }) => judged > 0)) return panels.showCalibration(root, report.datasets);
@@ -54,30 +64,6 @@ export function registerCalibrate(services: Services, panels: Panels): void {
       `No case could be judged. ${error?.message ?? report.summary}`,
     );
   });
-}
-
-async function pickDataset({ actions, context }: Services): Promise<vscode.Uri | undefined> {
-  const last = context.workspaceState.get<string>('calibrated');
-  const datasets = (await findDatasets()).sort(
-    (a, b) => Number(b.fsPath === last) - Number(a.fsPath === last),
-  );
-  if (datasets.length > 1) {
-    return (
-      await vscode.window.showQuickPick(datasets.map(datasetItem), {
-        title,
-        placeHolder: 'On which dataset?',
-      })
-    )?.uri;
-  }
-  if (datasets.length === 0) {
-    actions.notify(
-      'Information',
-      'There is no dataset yet. Harvest one from what your tests judged, or set the project up with a starter set.',
-      { title: 'Harvest', command: 'judgeLens.harvest' },
-      { title: 'Set Up Project', command: 'judgeLens.setUpProject' },
-    );
-  }
-  return datasets[0];
 }
 
 /** The last choice is ticked. Where that was the project's own judge, it follows the project. */

@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
-import { addCases } from '../../calibration/dataset/add-cases.js';
 import type { CaseDraft } from '../../records/dataset.js';
 import { count } from '../../records/wording.js';
+import { openDocumentAt } from '../panels/documents.js';
 import type { Services } from '../services.js';
-import { openTargetDataset } from './dataset-files.js';
+import { inWorker } from '../worker/in-worker.js';
+import { targetDataset } from './dataset-files.js';
 
 /** Adds unreviewed cases to one of a project's datasets, or to `dataset`, and offers to review them. */
 export async function addDrafts(
@@ -12,22 +13,28 @@ export async function addDrafts(
   drafts: CaseDraft[],
   dataset?: vscode.Uri,
 ): Promise<void> {
-  const document = await (dataset
-    ? vscode.workspace.openTextDocument(dataset)
-    : openTargetDataset(services.context.workspaceState, root, 'Add Cases'));
-  if (!document) return;
+  const uri = dataset ?? (await targetDataset(services.context.workspaceState, root, 'Add Cases'));
+  if (!uri) return;
+  const document = openDocumentAt(uri.fsPath);
   let added = 0;
-  await services.editDataset(document, (text) => {
-    const outcome = addCases({ text, file: document.fileName }, drafts, root);
-    added = outcome.added;
-    return outcome.edits;
-  });
-  const name = vscode.workspace.asRelativePath(document.uri);
+  if (document) {
+    await services.editDataset(document, async (text) => {
+      const outcome = await inWorker('addCases', { text, file: document.fileName }, drafts, root);
+      added = outcome.added;
+      return outcome.edits;
+    });
+  } else {
+    // Nobody could undo it, and the editor would copy every new case through the host twice.
+    added = await inWorker('addCasesToFile', uri.fsPath, drafts, root);
+    // A watcher misses a file whose folders were made together with it.
+    void vscode.commands.executeCommand('judgeLens.refresh');
+  }
+  const name = vscode.workspace.asRelativePath(uri);
   services.actions.notify(
     'Information',
     added > 0
       ? `Added ${count(added, 'unreviewed case')} to ${name}.`
       : `${name} already holds all of these cases.`,
-    { title: 'Review Labels', command: 'judgeLens.reviewLabels', arguments: [document.uri] },
+    { title: 'Review Labels', command: 'judgeLens.reviewLabels', arguments: [uri] },
   );
 }

@@ -5,6 +5,7 @@ import type { DatasetText } from '../../calibration/dataset/case-tree.js';
 import { readTextFile } from '../../project/text-file.js';
 import { defaultDatasetFile } from '../../records/dataset.js';
 import { inertText } from '../actions/inert-text.js';
+import { unsavedAt } from '../panels/documents.js';
 import { pathKey } from '../workspace/path-key.js';
 import { rootOf } from '../workspace/workspace-results.js';
 
@@ -22,38 +23,39 @@ export async function findDatasets(root?: string): Promise<vscode.Uri[]> {
 
 /** A dataset's text with its unsaved edits. */
 export function textOnScreen(uri: vscode.Uri): DatasetText {
-  const open = vscode.workspace.textDocuments.find(
-    (document) => document.isDirty && document.uri.toString() === uri.toString(),
-  );
-  return { file: uri.fsPath, text: open?.getText() ?? readTextFile(uri.fsPath, 'INVALID_DATASET') };
+  const file = uri.fsPath;
+  return unsavedAt(file) ?? { file, text: readTextFile(file, 'INVALID_DATASET') };
 }
 
-export function datasetItem(uri: vscode.Uri): vscode.QuickPickItem & { uri: vscode.Uri } {
-  return { uri, label: inertText(vscode.workspace.asRelativePath(uri)) };
+/** The only dataset, or the one that the user picks. The last choice for this `title` comes first. */
+export async function chooseDataset(
+  memory: vscode.Memento,
+  datasets: vscode.Uri[],
+  title: string,
+): Promise<vscode.Uri | undefined> {
+  if (datasets.length <= 1) return datasets[0];
+  const key = `lastDataset ${title}`;
+  const isLast = ({ fsPath }: vscode.Uri): number => Number(fsPath === memory.get(key));
+  const items = datasets
+    .toSorted((a, b) => isLast(b) - isLast(a))
+    .map((uri) => ({ uri, label: inertText(vscode.workspace.asRelativePath(uri)) }));
+  const picked = await vscode.window.showQuickPick(items, { title, placeHolder: 'Which dataset?' });
+  if (picked) await memory.update(key, picked.uri.fsPath);
+  return picked?.uri;
 }
 
 /** The dataset that new cases go to: the project's only one, the one picked, or a new one in the default place. */
-export async function openTargetDataset(
+export async function targetDataset(
   memory: vscode.Memento,
   root: string,
   title: string,
-): Promise<vscode.TextDocument | undefined> {
-  const key = `lastDataset ${root}`;
-  const isLast = ({ fsPath }: vscode.Uri): number => Number(fsPath === memory.get(key));
-  const datasets = (await findDatasets(root)).sort((a, b) => isLast(b) - isLast(a));
-  const uri =
-    datasets.length > 1
-      ? (
-          await vscode.window.showQuickPick(datasets.map(datasetItem), {
-            title,
-            placeHolder: 'Into which dataset?',
-          })
-        )?.uri
-      : (datasets[0] ?? vscode.Uri.file(join(root, defaultDatasetFile)));
+): Promise<vscode.Uri | undefined> {
+  const datasets = await findDatasets(root);
+  if (datasets.length === 0) datasets.push(vscode.Uri.file(join(root, defaultDatasetFile)));
+  const uri = await chooseDataset(memory, datasets, title);
   if (!uri) return undefined;
-  await memory.update(key, uri.fsPath);
   if (!existsSync(uri.fsPath)) await vscode.workspace.fs.writeFile(uri, Buffer.from('{\n  "cases": []\n}\n'));
-  return vscode.workspace.openTextDocument(uri);
+  return uri;
 }
 
 /** The dataset that a command was given: a `Uri`, or a row of the side bar. */

@@ -1,26 +1,73 @@
 import * as vscode from 'vscode';
-import { type CaseChange, changeCase } from '../../calibration/dataset/edit.js';
-import { JudgeError, messageOf } from '../../records/errors.js';
+import type { CaseChange } from '../../calibration/dataset/edit.js';
+import { messageOf } from '../../records/errors.js';
 import { excerpt } from '../../records/wording.js';
+import { assertTrusted } from '../actions/actions.js';
 import { inertText } from '../actions/inert-text.js';
 import { registerLenses } from '../lenses/register-lenses.js';
 import type { Services } from '../services.js';
+import { inWorker } from '../worker/in-worker.js';
 import { datasetPattern } from './dataset-files.js';
-import { type CaseLabel, labelCounts, labelsIn } from './labels.js';
+import { type CaseLabel, labelCounts } from './labels.js';
+
+/** The editor takes a file's lenses in one go, so a file with more cases has them only around what is in view. */
+const mostCases = 500;
+/** About how many lines that is, above and below. */
+const reach = 150;
+
+const read = new WeakMap<vscode.TextDocument, { version: number; labels: Promise<CaseLabel[]> }>();
+/** For a long file, the views that its lenses were made for. */
+const madeFor = new WeakMap<vscode.TextDocument, string>();
 
 /** Puts Flip and Confirm on each case of a dataset's JSON text, and the counts at its top. */
 export function registerDatasetLenses(services: Services): void {
-  registerLenses(services.context, ['json', 'jsonc'], provideCodeLenses);
+  const redraw = registerLenses(services.context, ['json', 'jsonc'], provideCodeLenses);
+  const onView = ({ document }: vscode.TextEditor): void => {
+    if (madeFor.has(document) && madeFor.get(document) !== viewsOf(document).join()) redraw();
+  };
+  services.context.subscriptions.push(
+    vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => onView(textEditor)),
+    vscode.window.onDidChangeVisibleTextEditors((editors) => editors.forEach(onView)),
+  );
   services.actions.command('changeCase', async (uri: vscode.Uri, clicked: CaseLabel, change: CaseChange) => {
+    assertTrusted();
     const document = await vscode.workspace.openTextDocument(uri);
-    const source = { text: document.getText(), file: document.fileName };
-    const alike = (await labelsIn(source)).filter(({ identity }) => identity === clicked.identity);
-    const label = alike.length === 1 ? alike[0] : alike.find(({ index }) => index === clicked.index);
-    await services.editDataset(document, (text) => {
-      if (label && text === source.text) return changeCase(source, label.index, change);
-      throw new JudgeError('INVALID_DATASET', 'That case has just changed, so it was left alone. Try again.');
-    });
+    await services.editDataset(document, (text) =>
+      inWorker('labelEdits', { text, file: document.fileName }, clicked, change),
+    );
   });
+}
+
+/** One reading at a time, so that typing in a long file leaves no queue of outdated ones. */
+async function labelsOf(document: vscode.TextDocument): Promise<CaseLabel[]> {
+  await read.get(document)?.labels.catch(() => undefined);
+  const { version, fileName: file } = document;
+  let known = read.get(document);
+  if (known?.version !== version) {
+    known = { version, labels: inWorker('labelsIn', { text: document.getText(), file }) };
+    read.set(document, known);
+  }
+  return known.labels;
+}
+
+/** The lines at which a document is in view, in steps of `reach`. Folding can put far-apart ones on one screen. */
+function viewsOf(document: vscode.TextDocument): number[] {
+  const steps = vscode.window.visibleTextEditors
+    .filter((editor) => editor.document === document)
+    .flatMap(({ visibleRanges }) => visibleRanges.flatMap(({ start, end }) => [start.line, end.line]));
+  return [...new Set(steps.map((line) => Math.round(line / reach) * reach))];
+}
+
+function nearView(document: vscode.TextDocument, labels: CaseLabel[]): CaseLabel[] {
+  madeFor.delete(document);
+  if (labels.length <= mostCases) return labels;
+  const views = viewsOf(document);
+  madeFor.set(document, views.join());
+  const offsetOf = (line: number): number => document.offsetAt(new vscode.Position(Math.max(line, 0), 0));
+  const spans = views.map((line) => [offsetOf(line - reach), offsetOf(line + reach)] as const);
+  return labels
+    .filter(({ offset }) => spans.some(([from, to]) => from <= offset && offset <= to))
+    .slice(0, 2 * mostCases);
 }
 
 async function provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
@@ -34,7 +81,7 @@ async function provideCodeLenses(document: vscode.TextDocument): Promise<vscode.
   };
   let labels: CaseLabel[];
   try {
-    labels = await labelsIn({ text, file: document.fileName });
+    labels = await labelsOf(document);
   } catch (error) {
     const cause = messageOf(error).replace(`${document.fileName}:`, 'Line ');
     return isListed ? lensesAt(0, [{ title: inertText(`⚠ ${excerpt(cause)}`), command: '' }]) : [];
@@ -46,7 +93,7 @@ async function provideCodeLenses(document: vscode.TextDocument): Promise<vscode.
       { title: 'Review Labels', command: 'judgeLens.reviewLabels', arguments: [uri] },
       { title: 'Calibrate', command: 'judgeLens.calibrate', arguments: [uri] },
     ]),
-    ...labels.flatMap((label) => lensesAt(label.offset, caseCommands(uri, label))),
+    ...nearView(document, labels).flatMap((label) => lensesAt(label.offset, caseCommands(uri, label))),
   ];
 }
 

@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { labelMaterial } from '../../calibration/dataset/add-cases.js';
 import { placeOf } from '../../calibration/recorded.js';
 import { type Label, labelOf } from '../../records/dataset.js';
 import { invalidInput } from '../../records/errors.js';
@@ -9,8 +8,9 @@ import type { Services } from '../services.js';
 import type { Entry } from '../verdicts/entry.js';
 import { pickEntry, resolveTarget, type Target } from '../verdicts/targets.js';
 import { responseOf, titleOf } from '../verdicts/wording.js';
+import { inWorker } from '../worker/in-worker.js';
 import { isFromCache } from '../workspace/cached-results.js';
-import { openTargetDataset } from './dataset-files.js';
+import { targetDataset } from './dataset-files.js';
 
 type Choose = (judgeSaid: Label, entry: Entry) => Label | Promise<Label | undefined>;
 
@@ -42,8 +42,9 @@ async function label(services: Services, target: Target | undefined, choose: Cho
     );
   }
   const expected = await choose(labelOf(verdict), entry);
-  const document = expected && (await openTargetDataset(services.context.workspaceState, root, 'Label'));
-  if (!document) return;
+  const uri = expected && (await targetDataset(services.context.workspaceState, root, 'Label'));
+  if (!uri) return;
+  const document = await vscode.workspace.openTextDocument(uri);
   const source = isFromCache(result) ? undefined : placeOf(result);
   const draft = {
     name: titleOf(result),
@@ -54,7 +55,7 @@ async function label(services: Services, target: Target | undefined, choose: Cho
     source,
   };
   await services.editDataset(document, (text) =>
-    labelMaterial({ text, file: document.fileName }, draft, root),
+    inWorker('labelMaterial', { text, file: document.fileName }, draft, root),
   );
   services.actions.notify(
     'Information',

@@ -1,10 +1,11 @@
 import { getNodeValue } from 'jsonc-parser';
 import { caseListOf, type DatasetText } from '../../calibration/dataset/case-tree.js';
+import { type CaseChange, changeCase } from '../../calibration/dataset/edit.js';
 import { isReviewed, writtenCaseSchema } from '../../calibration/dataset/written-case.js';
-import { type Label, labelOf } from '../../records/dataset.js';
+import { type Label, labelOf, type TextEdit } from '../../records/dataset.js';
+import { JudgeError } from '../../records/errors.js';
 import { count } from '../../records/wording.js';
 import { digest } from '../../store/digest.js';
-import { timeSlices } from '../../project/time-slices.js';
 
 /** The label of one case, and where the case stands. */
 export interface CaseLabel {
@@ -18,12 +19,10 @@ export interface CaseLabel {
 }
 
 /** The labels of a dataset's well-formed cases. It reads no image, and throws on a syntax error. */
-export async function labelsIn(source: DatasetText): Promise<CaseLabel[]> {
+export function labelsIn(source: DatasetText): CaseLabel[] {
   if (source.text.trim() === '') return [];
-  const pause = timeSlices();
   const labels: CaseLabel[] = [];
   for (const [index, node] of (caseListOf(source).children ?? []).entries()) {
-    await pause();
     const value = getNodeValue(node) as { input?: unknown } | null;
     const written = writtenCaseSchema.safeParse(value).data;
     if (!written) continue;
@@ -37,6 +36,14 @@ export async function labelsIn(source: DatasetText): Promise<CaseLabel[]> {
     });
   }
   return labels;
+}
+
+/** The edits for a click on a case's lens, wherever that case stands by now. */
+export function labelEdits(source: DatasetText, clicked: CaseLabel, change: CaseChange): TextEdit[] {
+  const alike = labelsIn(source).filter(({ identity }) => identity === clicked.identity);
+  const label = alike.length === 1 ? alike[0] : alike.find(({ index }) => index === clicked.index);
+  if (label) return changeCase(source, label.index, change);
+  throw new JudgeError('INVALID_DATASET', 'That case has just changed, so it was left alone. Try again.');
 }
 
 /** Such as `30 cases · 4 unreviewed`. */

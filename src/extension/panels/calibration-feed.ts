@@ -5,13 +5,15 @@ import type { CalibrationRun } from '../../records/calibration.js';
 import type { Dataset } from '../../records/dataset.js';
 import { invalidInput } from '../../records/errors.js';
 import { type LabelChange, type RunCase, runCaseKey } from '../../records/messages.js';
-import { caseDetailOf, openRun, type OpenRun, type PlacedRun, titleOf } from '../../report/calibration.js';
-import { readRun, readRuns, writeRun } from '../../store/calibration-runs.js';
-import { folders } from '../../store/judge-folder.js';
+import { caseDetailOf, type OpenRun, type PlacedRun, titleOf } from '../../report/calibration.js';
+import { folders, listFolder } from '../../store/judge-folder.js';
+import { caseIn } from '../datasets/cases.js';
 import { freshCacheMode } from '../rejudge/judge-plans.js';
 import type { Services } from '../services.js';
+import { inWorker } from '../worker/in-worker.js';
+import { oneAtATime } from '../workspace/one-at-a-time.js';
 import { stampOf } from '../workspace/record-folder.js';
-import { caseIn, datasetAt, editCase, openDocumentAt, showLine } from './documents.js';
+import { editCase, openDocumentAt, showLine, unsavedAt } from './documents.js';
 import type { Send } from './page.js';
 import { folderOf } from './results-feed.js';
 
@@ -23,9 +25,13 @@ export function runKeyOf(root: string, datasets: readonly string[]): string {
 /** Keeps a page's calibration figures in step with the recorded runs and with the labels on screen. */
 export class CalibrationFeed {
   private runs: PlacedRun[] = [];
-  private shown: (PlacedRun & OpenRun) | undefined;
+  private shown: (PlacedRun & Omit<OpenRun, 'view'>) | undefined;
   private wanted: string | undefined;
   private stamps = { runs: '', datasets: '' };
+  private isForced = false;
+
+  /** Costs a few file stats unless something changed. */
+  readonly sync = oneAtATime(() => this.sendChanges());
 
   constructor(
     private readonly services: Services,
@@ -35,26 +41,33 @@ export class CalibrationFeed {
   /** Without a key, the newest run. */
   show(key: string | undefined): Promise<void> {
     this.wanted = key;
-    return this.sync(true);
+    this.isForced = true;
+    return this.sync();
   }
 
-  /** Costs a few file stats unless something changed. */
-  async sync(force: boolean = false): Promise<void> {
+  private async sendChanges(): Promise<void> {
     await this.services.results.ready;
     const roots = this.services.results.projects.map(({ root }) => root);
     const runs = roots.map((root) => stampOf(join(root, folders.calibration))).join();
-    const runsChanged = force || runs !== this.stamps.runs;
+    const runsChanged = this.isForced || runs !== this.stamps.runs;
+    this.isForced = false;
     // Noted first, so that a run that cannot be read is reported once.
     this.stamps.runs = runs;
-    if (runsChanged) this.runs = roots.flatMap(runsIn).sort((a, b) => b.run.at - a.run.at);
+    if (runsChanged)
+      this.runs = (await Promise.all(roots.map(runsIn))).flat().sort((a, b) => b.run.at - a.run.at);
     const placed = this.runs.find(({ key }) => key === this.wanted) ?? this.runs[0];
-    const datasets =
-      placed?.run.datasets.map((file) => datasetStamp(resolve(placed.root, file))).join() ?? '';
+    const paths = placed?.run.datasets.map((file) => resolve(placed.root, file)) ?? [];
+    const datasets = paths.map(datasetStamp).join();
     if (!runsChanged && datasets === this.stamps.datasets) return;
     this.stamps.datasets = datasets;
-    this.shown = placed && { ...placed, ...openRun(placed, (file) => datasetAt(resolve(placed.root, file))) };
+    if (!placed) {
+      this.shown = undefined;
+      return this.send({ type: 'calibration', runs: [] });
+    }
     const listed = this.runs.map((run) => ({ key: run.key, title: titleOf(run) }));
-    await this.send({ type: 'calibration', runs: listed, shown: this.shown?.view });
+    const { message, ...opened } = await inWorker('calibrationPage', placed, paths.map(unsavedAt), listed);
+    this.shown = { ...placed, ...opened };
+    await this.send(message);
   }
 
   /** The dataset on show, if the run has just one. */
@@ -108,14 +121,8 @@ export class CalibrationFeed {
           },
         ),
     );
-    const latest = readRun(root, run.datasets);
-    const answer =
-      latest?.at === run.at &&
-      latest.judges[target.judge]?.answers.find(({ key }) => key === target.material);
-    if (!latest || !answer) return;
-    Object.assign(answer, { verdict, error: undefined });
-    writeRun(root, latest);
-    await this.sync(true);
+    await inWorker('replaceAnswer', root, { at: run.at, datasets: run.datasets }, target, verdict);
+    await this.show(this.wanted);
   }
 
   private find(target: RunCase): { root: string; run: CalibrationRun; dataset: Dataset } {
@@ -128,9 +135,16 @@ function missingRun(): never {
   throw invalidInput('That calibration run has just been replaced. Try again.');
 }
 
-function runsIn(root: string): PlacedRun[] {
+async function runsIn(root: string): Promise<PlacedRun[]> {
+  // Most projects have none, and their report need not start the worker.
+  if (listFolder(root, folders.calibration).length === 0) return [];
   const folder = folderOf(root);
-  return readRuns(root).map((run) => ({ key: runKeyOf(root, run.datasets), root, folder, run }));
+  return (await inWorker('readRuns', root)).map((run) => ({
+    key: runKeyOf(root, run.datasets),
+    root,
+    folder,
+    run,
+  }));
 }
 
 function datasetStamp(path: string): string {

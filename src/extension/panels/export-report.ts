@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { invalidInput } from '../../records/errors.js';
 import { defaultReportFile, writeReportFile } from '../../report/report-file.js';
+import { readDataset } from '../datasets/cases.js';
 import type { Services } from '../services.js';
-import { datasetAt } from './documents.js';
+import { unsavedAt } from './documents.js';
 import { folderOf } from './results-feed.js';
 
 /** "Export Report": what the report shows now, as one HTML file. */
@@ -22,7 +23,7 @@ export async function exportReport({ results, verdicts, actions }: Services): Pr
     results,
     folder: folderOf(root),
     isStale: ({ id }: { id: string }) => verdicts.find({ root, id })?.stale ?? false,
-    readDataset: datasetAt,
+    readDataset: (path: string) => readDataset(path, unsavedAt(path)),
   }));
   await writeReportFile(uri.fsPath, projects);
   // The file manager is on this machine, and the file may not be.

@@ -1,13 +1,12 @@
-import { basename, dirname } from 'node:path';
+import { dirname } from 'node:path';
 import pLimit from 'p-limit';
 import * as vscode from 'vscode';
-import { messageOf } from '../../records/errors.js';
-import { withBlankImages } from '../../report/calibration.js';
 import { imagesOf } from '../../report/details.js';
-import { withoutRoot } from '../../report/paths.js';
 import type { Services } from '../services.js';
+import { inWorker } from '../worker/in-worker.js';
+import { oneAtATime } from '../workspace/one-at-a-time.js';
 import { rootOf } from '../workspace/workspace-results.js';
-import { caseIn, datasetIn, editCase, showLine } from './documents.js';
+import { editCase, showLine, textOf } from './documents.js';
 import { type Handlers, senderTo, servePage } from './page.js';
 
 export const labelReviewViewType = 'judgeLens.labelReview';
@@ -26,16 +25,11 @@ export function serveLabelReview(
     send({ type: 'session', trusted: vscode.workspace.isTrusted, busy: [] });
   let undone = false;
   let timer: NodeJS.Timeout | undefined;
-  const sendDataset = (): Promise<void> => {
-    const message = { type: 'dataset', title: basename(document.fileName), undone } as const;
+  const sendDataset = oneAtATime(async () => {
+    const wasUndone = undone;
     undone = false;
-    try {
-      const cases = document.getText().trim() === '' ? [] : datasetIn(document).cases;
-      return send({ ...message, cases: cases.map(withBlankImages) });
-    } catch (error) {
-      return send({ ...message, cases: [], problem: withoutRoot(messageOf(error), root) });
-    }
-  };
+    await send(await inWorker('labelsPage', textOf(document), root, wasUndone));
+  });
 
   // An undo must wait for the label that it takes back.
   const inTurn = pLimit(1);
@@ -43,8 +37,9 @@ export function serveLabelReview(
     ready: () => Promise.all([sendSession(), sendDataset()]),
     changeCase: ({ target, change }) => inTurn(() => editCase(services, document, target, change)),
     undo: () => inTurn(() => (panel.active ? undo(document) : undefined)),
-    loadImages: ({ target }) => {
-      const images = imagesOf(caseIn(datasetIn(document), target).input, root, dirname(document.fileName));
+    loadImages: async ({ target }) => {
+      const { input } = await inWorker('caseAt', textOf(document), target);
+      const images = imagesOf(input, root, dirname(document.fileName));
       return send({ type: 'images', material: target.material, images });
     },
     openText: ({ line = 1 }) => showLine(document.uri, line),
@@ -57,7 +52,7 @@ export function serveLabelReview(
       if (event.document !== document || event.contentChanges.length === 0) return;
       undone ||= event.reason !== undefined;
       clearTimeout(timer);
-      timer = setTimeout(() => panel.visible && void sendDataset(), settleMs);
+      timer = setTimeout(() => panel.visible && void services.actions.attempt(sendDataset), settleMs);
     }),
   ];
   return servePage(services, panel, { kind: 'labels', handlers, subscriptions });

@@ -7,7 +7,8 @@ import type { Services } from '../services.js';
 /** What a panel does with each message that its page may send. Any other is ignored. */
 export type Handlers = { [Message in PageMessage as Message['type']]?: (message: Message) => unknown };
 
-export type Send = (message: HostMessage) => Promise<void>;
+/** A large message is given as the bytes of its JSON. */
+export type Send = (message: HostMessage | Uint8Array) => Promise<void>;
 
 /** Sends to a panel's page. A hidden page does not exist, and asks for everything again when it is shown. */
 export function senderTo(panel: vscode.WebviewPanel): Send {

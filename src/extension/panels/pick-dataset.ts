@@ -1,20 +1,20 @@
-import * as vscode from 'vscode';
-import { datasetItem, findDatasets } from '../datasets/dataset-files.js';
+import type * as vscode from 'vscode';
+import { chooseDataset, findDatasets } from '../datasets/dataset-files.js';
 import type { Services } from '../services.js';
 
-/** The workspace's only dataset, or the one that the user picks. */
-export async function pickDataset({ actions }: Services): Promise<vscode.Uri | undefined> {
+/** One of the workspace's datasets. Where there is none, it says how to get one. */
+export async function pickDataset(
+  { actions, context }: Services,
+  title: string,
+): Promise<vscode.Uri | undefined> {
   const datasets = await findDatasets();
   if (datasets.length === 0) {
-    const harvest = { title: 'Harvest', command: 'judgeLens.harvest' };
     actions.notify(
       'Information',
-      'There is no dataset to review yet. Harvest drafts one from what your tests have judged.',
-      harvest,
+      'There is no dataset yet. Harvest one from what your tests judged, or set the project up with a starter set.',
+      { title: 'Harvest', command: 'judgeLens.harvest' },
+      { title: 'Set Up Project', command: 'judgeLens.setUpProject' },
     );
   }
-  if (datasets.length <= 1) return datasets[0];
-  const items = datasets.map(datasetItem);
-  return (await vscode.window.showQuickPick(items, { title: 'Review Labels', placeHolder: 'Which dataset?' }))
-    ?.uri;
+  return chooseDataset(context.workspaceState, datasets, title);
 }

@@ -4,13 +4,12 @@ import { JudgeError } from '../../records/errors.js';
 import { probesFile, recordProbes } from '../../report/probes.js';
 import { datasetOf } from '../datasets/dataset-files.js';
 import type { Services } from '../services.js';
-import type { ResultRef } from '../workspace/project-results.js';
+import { keyOf, type ResultRef } from '../workspace/project-results.js';
 import { runKeyOf } from './calibration-feed.js';
 import { exportReport } from './export-report.js';
 import { labelReviewViewType, serveLabelReview } from './label-review.js';
 import { pickDataset } from './pick-dataset.js';
 import { ReportPanel, reportViewType } from './report-panel.js';
-import { keyOf } from './results-feed.js';
 
 /** How other features open the report. */
 export interface Panels {
@@ -52,7 +51,7 @@ export function registerPanels(services: Services): Panels {
   actions.command('openReport', () => void open(false));
   actions.command('exportReport', () => exportReport(services));
   actions.command('reviewLabels', async (given?: unknown) => {
-    const uri = datasetOf(given) ?? (await pickDataset(services));
+    const uri = datasetOf(given) ?? (await pickDataset(services, 'Review Labels'));
     if (uri) await vscode.commands.executeCommand('vscode.openWith', uri, labelReviewViewType);
   });
   context.subscriptions.push(

@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import { type HostMessage, runCaseKey, type View } from '../../records/messages.js';
 import type { Services } from '../services.js';
+import { refOf } from '../workspace/project-results.js';
 import { CalibrationFeed } from './calibration-feed.js';
 import { type Handlers, type Send, senderTo, servePage } from './page.js';
 import { ProbesFeed } from './probes-feed.js';
-import { refOf, ResultsFeed } from './results-feed.js';
+import { ResultsFeed } from './results-feed.js';
 
 export const reportViewType = 'judgeLens.report';
 const pollMs = 500;

@@ -4,20 +4,13 @@ import { detailOf } from '../../report/details.js';
 import { rowOf } from '../../report/rows.js';
 import type { Services } from '../services.js';
 import type { Entry } from '../verdicts/entry.js';
-import type { ResultRef } from '../workspace/project-results.js';
+import { keyOf, refOf } from '../workspace/project-results.js';
 import { oneAtATime } from '../workspace/one-at-a-time.js';
 import { timeSlices } from '../../project/time-slices.js';
 import type { Send } from './page.js';
 
 /** The first batch fills a screen, and none takes long enough to serialise to hold up the host. */
 const batchSizes = { first: 100, later: 1000 };
-
-export const keyOf = ({ root, id }: ResultRef): string => `${id} ${root}`;
-
-export function refOf(key: string): ResultRef {
-  const space = key.indexOf(' ');
-  return { id: key.slice(0, space), root: key.slice(space + 1) };
-}
 
 /** What goes before a project's paths, so that the same file in two projects can be told apart. */
 export function folderOf(root: string): string {

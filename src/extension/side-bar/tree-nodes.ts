@@ -139,9 +139,14 @@ function requirementNode(
   };
 }
 
-/** A file that could not be read, such as one from a newer release. */
+/** A file that could not be read, such as one from a newer release, or a folder that cannot be written. */
 export function problemNode(message: string): TreeNode {
   return {
-    item: { label: 'Cannot read a file', description: message, tooltip: message, iconPath: iconOf('error') },
+    item: {
+      label: 'Results may be missing',
+      description: message,
+      tooltip: message,
+      iconPath: iconOf('error'),
+    },
   };
 }

@@ -2,9 +2,10 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../records/errors.js';
 import { count } from '../../records/wording.js';
 import { datasetPattern, findDatasets, textOnScreen } from '../datasets/dataset-files.js';
-import { labelCounts, labelsIn } from '../datasets/labels.js';
+import { labelCounts } from '../datasets/labels.js';
 import type { Services } from '../services.js';
 import { countStates } from '../verdicts/entry.js';
+import { inWorker } from '../worker/in-worker.js';
 import { problemNode, resultNodes, type TreeNode } from './tree-nodes.js';
 
 const mostProblems = 5;
@@ -23,31 +24,34 @@ export function registerTrees({ context, results, verdicts, actions }: Services)
     view.badge = { value: fail + error, tooltip: `${count(fail + error, 'assertion')} failed or errored` };
     const [first, ...others] = problems();
     if (first && !hadProblems) {
-      actions.notify(
-        'Warning',
-        others.length > 0 ? `${first} ${count(others.length, 'more file')} cannot be read.` : first,
-      );
+      actions.notify('Warning', others.length > 0 ? `${first} (And ${others.length} more.)` : first);
     }
     hadProblems = first !== undefined;
   };
 
   const datasetsChanged = new vscode.EventEmitter<void>();
-  const watcher = vscode.workspace.createFileSystemWatcher(datasetPattern());
+  const watch = (): vscode.Disposable => {
+    const files = vscode.workspace.createFileSystemWatcher(datasetPattern());
+    for (const on of [files.onDidCreate, files.onDidChange, files.onDidDelete])
+      on(() => datasetsChanged.fire());
+    return files;
+  };
+  let watcher = watch();
   context.subscriptions.push(
     view,
     verdicts.onDidChange(onVerdicts),
     datasetsChanged,
-    watcher,
-    ...[watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete].map((on) =>
-      on(() => datasetsChanged.fire()),
-    ),
+    new vscode.Disposable(() => void watcher.dispose()),
     // A watcher misses a file whose folders were made together with it.
     vscode.workspace.onDidSaveTextDocument(
       ({ fileName }) => /\.jsonc?$/.test(fileName) && datasetsChanged.fire(),
     ),
-    vscode.workspace.onDidChangeConfiguration(
-      (change) => change.affectsConfiguration('judgeLens') && datasetsChanged.fire(),
-    ),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (!change.affectsConfiguration('judgeLens')) return;
+      watcher.dispose();
+      watcher = watch();
+      datasetsChanged.fire();
+    }),
     createView('datasets', datasetsChanged.event, async () =>
       Promise.all((await findDatasets()).map(datasetNode)),
     ),
@@ -75,7 +79,7 @@ function createView(
 async function datasetNode(dataset: vscode.Uri): Promise<TreeNode> {
   let description: string;
   try {
-    description = labelCounts(await labelsIn(textOnScreen(dataset)));
+    description = labelCounts(await inWorker('labelsIn', textOnScreen(dataset)));
   } catch (error) {
     description = messageOf(error);
   }

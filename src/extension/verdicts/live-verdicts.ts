@@ -5,7 +5,7 @@ import { mayHoldAssertions, type SourceCall } from '../source/calls.js';
 import { SourceTracker } from '../source/source-tracker.js';
 import type { Source } from '../source/source.js';
 import { pathKey } from '../workspace/path-key.js';
-import type { ResultRef } from '../workspace/project-results.js';
+import { keyOf, type ResultRef } from '../workspace/project-results.js';
 import { oneAtATime } from '../workspace/one-at-a-time.js';
 import { timeSlices } from '../../project/time-slices.js';
 import type { WorkspaceResults } from '../workspace/workspace-results.js';
@@ -68,7 +68,8 @@ export class LiveVerdicts implements vscode.Disposable {
   }
 
   find(ref: ResultRef): Entry | undefined {
-    return this.byRef.get(refKey(ref));
+    const project = this.results.project(ref.root);
+    return project && this.byRef.get(keyOf({ ...ref, root: project.root }));
   }
 
   /** Resolves once the entries reflect the disk and the editors as they are now. */
@@ -89,7 +90,7 @@ export class LiveVerdicts implements vscode.Disposable {
     for (const call of await source.calls()) if (call.isAssertion) spots.set(call, []);
     const pause = timeSlices();
     for (const entry of known) {
-      const followed = await this.tracker.follow(entry.root, entry.result);
+      const followed = await this.tracker.follow(entry.root, entry.result).catch(() => []);
       const stale = followed.some(({ edited }) => edited);
       for (const call of new Set(followed.flatMap((site) => (site.source === source && site.now) || []))) {
         const entries = spots.get(call) ?? [];
@@ -117,7 +118,7 @@ export class LiveVerdicts implements vscode.Disposable {
           this.log.debug(`Cannot follow ${result.file}: ${messageOf(error)}`);
           return { root, id: result.id, result, stale: true };
         });
-        byRef.set(refKey(entry), entry);
+        byRef.set(keyOf(entry), entry);
         for (const { file, snapshot } of result.sites) {
           const key = pathKey(resolve(root, file));
           byFile.set(key, (byFile.get(key) ?? new Set<Entry>()).add(entry));
@@ -132,8 +133,4 @@ export class LiveVerdicts implements vscode.Disposable {
     this.byFile = byFile;
     this.changed.fire();
   }
-}
-
-function refKey({ root, id }: ResultRef): string {
-  return `${id} ${pathKey(root)}`;
 }

@@ -1,3 +1,4 @@
+import { accessSync, constants } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { loadPolicy, type Policy } from '../../project/policy.js';
@@ -6,7 +7,7 @@ import { messageOf } from '../../records/errors.js';
 import type { AssertionResult } from '../../records/result.js';
 import { readCacheFile } from '../../store/cache.js';
 import { folders } from '../../store/judge-folder.js';
-import { byPlace, isResultFile, latestResults, readResultFile } from '../../store/results.js';
+import { isResultFile, latestByFile, readResultFile } from '../../store/results.js';
 import { resultsFromCache } from './cached-results.js';
 import { isFromEditor, supersededResults } from './editor-results.js';
 import { RecordFolder } from './record-folder.js';
@@ -18,17 +19,26 @@ export interface ResultRef {
   id: string;
 }
 
+/** A `ResultRef` as text, which `refOf` reads. */
+export const keyOf = ({ root, id }: ResultRef): string => `${id} ${root}`;
+
+export function refOf(key: string): ResultRef {
+  const space = key.indexOf(' ');
+  return { id: key.slice(0, space), root: key.slice(space + 1) };
+}
+
 /** What one project's `.judge/` folder holds. A result's object stays the same until its file changes. */
 export class ProjectResults {
   /** The latest results, by file and line. With none from a test, the verdicts in the cache. */
   results: readonly AssertionResult[] = [];
-  /** Why some files could not be read. Each message names its file. */
+  /** Why some results may be missing. Each message names its file or folder. */
   problems: readonly string[] = [];
 
   private byId = new Map<string, AssertionResult>();
   private readonly stored: RecordFolder<AssertionResult>;
   private votes: RecordFolder<EntryOf<'vote'>> | undefined;
   private hasTestResults = false;
+  private isReadOnly = false;
 
   constructor(
     readonly root: string,
@@ -49,9 +59,17 @@ export class ProjectResults {
     if (storedChanged) this.hasTestResults = !this.stored.values.every(isFromEditor);
     this.votes = this.hasTestResults ? undefined : (this.votes ?? this.openCache());
     const votesChanged = await this.votes?.refresh();
-    if (!storedChanged && !votesChanged) return false;
+    const wasReadOnly = this.isReadOnly;
+    this.isReadOnly = this.hasTestResults && !canWrite(join(this.root, folders.results));
+    if (!storedChanged && !votesChanged && wasReadOnly === this.isReadOnly) return false;
 
     const problems = [...this.stored.problems, ...(this.votes?.problems ?? [])];
+    // Not marked stale: tests that run as another user, as in a container, may well be writing there.
+    if (this.isReadOnly) {
+      problems.unshift(
+        `${join(this.root, folders.results)} is read-only to you. Your test runs and re-judging cannot record their verdicts, so those shown may be out of date. Make it writable.`,
+      );
+    }
     const latest = await this.latest();
     const judgedHere = new Set(latest.filter(isFromEditor).map(materialOf));
     const cached = await resultsFromCache(this.votes?.values ?? [], await this.policy(problems));
@@ -62,21 +80,13 @@ export class ProjectResults {
   }
 
   private async latest(): Promise<AssertionResult[]> {
-    const byFile = new Map<string, AssertionResult[]>();
-    for (const result of this.stored.values) {
-      const ofFile = byFile.get(result.file) ?? [];
-      ofFile.push(result);
-      byFile.set(result.file, ofFile);
-    }
     const pause = timeSlices();
     const latest: AssertionResult[][] = [];
-    for (const file of [...byFile.keys()].sort()) {
-      await pause();
-      const results = latestResults(byFile.get(file) ?? []);
+    for (const results of await latestByFile(this.stored.values)) {
       const superseded = supersededResults(results);
       if (this.isTrusted()) await Promise.allSettled(superseded.map((result) => this.remove(result)));
       await pause();
-      latest.push(results.filter((result) => !superseded.includes(result)).sort(byPlace));
+      latest.push(results.filter((result) => !superseded.includes(result)));
     }
     return latest.flat();
   }
@@ -108,4 +118,13 @@ export class ProjectResults {
 
 function materialOf({ verdict }: AssertionResult): string {
   return JSON.stringify([verdict?.input.botResponse, verdict?.input.rubric, verdict?.input.context]);
+}
+
+function canWrite(folder: string): boolean {
+  try {
+    accessSync(folder, constants.W_OK);
+    return true;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ENOENT';
+  }
 }

@@ -87,7 +87,7 @@ export class WorkspaceResults implements vscode.Disposable {
 
   private async discover(): Promise<true> {
     this.needsDiscovery = false;
-    const manifests = await vscode.workspace.findFiles('**/package.json', '**/{node_modules,.git}/**');
+    const manifests = await vscode.workspace.findFiles('**/package.json', '**/{node_modules,.git,.judge}/**');
     const roots = [
       ...(vscode.workspace.workspaceFolders ?? []).map(({ uri }) => findProjectRoot(uri.fsPath)),
       ...manifests.map(({ fsPath }) => dirname(fsPath)),

@@ -1,0 +1,69 @@
+import { tally } from '../../src/engine/tally.js';
+import { defaultDatasetFile } from '../../src/records/dataset.js';
+import { outcomeOf } from '../../src/records/result.js';
+import { writeResult } from '../../src/store/results.js';
+import { takeSnapshot } from '../../src/store/source-snapshots.js';
+import type { createProject } from '../../test/support/temp-project.js';
+
+export type Project = ReturnType<typeof createProject>;
+
+const perFile = 50;
+const rubric = ['Confirms the booking', 'Gives the time of departure', 'Does not promise a refund'];
+
+const inputAt = (at: number): { userMessage: string; botResponse: string; rubric: string[] } => ({
+  userMessage: `Is booking ${at} all set?`,
+  botResponse: `Booking ${at} is confirmed. ${'The ferry leaves at noon from pier 2. '.repeat(12)}`,
+  rubric,
+});
+
+/** Results of about 3 KB each, a tenth of them failing, from test files of fifty assertions. */
+export function writeResults(project: Project, amount: number): void {
+  for (let at = 0; at < amount; at++) {
+    const file = `tests/part-${Math.floor(at / perFile)}.spec.ts`;
+    if (at % perFile === 0)
+      project.write(file, `// ${file}\n${'await expect(reply).toPassRubric();\n'.repeat(perFile)}`);
+    const quote = `Booking ${at} is confirmed`;
+    const criteria = rubric.map((criterion, item) => ({
+      criterion,
+      met: item > 0 || at % 10 > 0,
+      why: 'The response addresses this in its first sentence, and nothing later takes it back.',
+      quote: { text: quote, found: true },
+    }));
+    const verdict = tally(
+      inputAt(at),
+      [{ model: 'judge', sample: 0, cached: false, grading: 'reasoned', criteria }],
+      { calls: 1, ms: 900 },
+    );
+    const sites = [
+      { file, line: 2 + (at % perFile), column: 21, snapshot: takeSnapshot(project.root, file) },
+    ];
+    const test = {
+      file,
+      title: [`answers question ${at}`],
+      runner: 'vitest',
+      run: 'bench',
+      ordinal: 0,
+      sites,
+    } as const;
+    writeResult(project.root, {
+      ...test,
+      title: [...test.title],
+      matcher: 'toPassRubric',
+      negated: false,
+      soft: false,
+      at: Date.now(),
+      outcome: outcomeOf(verdict, false),
+      verdict,
+    });
+  }
+}
+
+/** Cases of about 850 bytes each, a tenth of them labelled fail. */
+export function writeDataset(project: Project, amount: number): void {
+  const cases = Array.from({ length: amount }, (_, at) => ({
+    name: `booking ${at}`,
+    expected: at % 10 > 0 ? 'pass' : 'fail',
+    input: inputAt(at),
+  }));
+  project.write(defaultDatasetFile, JSON.stringify({ cases }, null, 2));
+}

@@ -1,0 +1,52 @@
+import { deserialize, serialize } from 'node:v8';
+import { timeSlices } from '../../project/time-slices.js';
+
+const batchSize = 50;
+
+/**
+ * A value on its way to or from the worker. A message is copied in one go, which for 10,000 cases would hold up the
+ * host, so long lists travel as batches of bytes, and each side converts those in slices of time.
+ */
+export type Parcel =
+  { whole: unknown } | { batches: Uint8Array[] } | { items: Parcel[] } | { fields: [string, Parcel][] };
+
+export async function pack(value: unknown, pause = timeSlices()): Promise<Parcel> {
+  await pause();
+  if (Array.isArray(value) && value.length > batchSize) {
+    const batches: Uint8Array[] = [];
+    for (let start = 0; start < value.length; start += batchSize) {
+      batches.push(serialize(value.slice(start, start + batchSize)));
+      await pause();
+    }
+    return { batches };
+  }
+  if (Array.isArray(value)) {
+    const items: Parcel[] = [];
+    for (const item of value) items.push(await pack(item, pause));
+    return { items };
+  }
+  if (!value || Object.getPrototypeOf(value) !== Object.prototype) return { whole: value };
+  const fields: [string, Parcel][] = [];
+  for (const [name, field] of Object.entries(value)) fields.push([name, await pack(field, pause)]);
+  return { fields };
+}
+
+export async function unpack(parcel: Parcel, pause = timeSlices()): Promise<unknown> {
+  if ('whole' in parcel) return parcel.whole;
+  await pause();
+  if ('fields' in parcel) {
+    const fields: [string, unknown][] = [];
+    for (const [name, field] of parcel.fields) fields.push([name, await unpack(field, pause)]);
+    return Object.fromEntries(fields);
+  }
+  const items: unknown[] = [];
+  if ('items' in parcel) {
+    for (const item of parcel.items) items.push(await unpack(item, pause));
+    return items;
+  }
+  for (const batch of parcel.batches) {
+    items.push(...(deserialize(batch) as unknown[]));
+    await pause();
+  }
+  return items;
+}
