@@ -10,7 +10,7 @@ export type {
   ScoredOptions,
   ToolOrder,
 } from './driver-types.js';
-export { type Judge, judgeModel } from './judges.js';
+export { type Judge, judgeModel, judgeVariant } from './judges.js';
 export type { AgentMessage, AgentToolCall, GivenToolCall, HistoryMessage } from './messages.js';
 export {
   AgentEvalError,

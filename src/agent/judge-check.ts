@@ -36,7 +36,7 @@ export class JudgeCheck {
     this.assertion = new Assertion(setting.test, this.kind);
     this.ending = this.start(setting, method, args).then(
       (verdict) => ({ verdict }),
-      (error: unknown) => ({ error: withAdvice(toErrorRecord(error)) }),
+      (error: unknown) => ({ error: withAdvice(toErrorRecord(error), this.kind) }),
     );
   }
 
@@ -93,7 +93,12 @@ export class JudgeCheck {
   }
 }
 
-function withAdvice({ code, message }: ErrorRecord): ErrorRecord {
+function withAdvice({ code, message }: ErrorRecord, { agent }: AssertionKind): ErrorRecord {
+  if (code === 'CACHE_MISS' && agent?.appJudge) {
+    const advice =
+      ' A LanguageModel with middleware, its own fetch or another address replays only once judgeVariant(name, model) names it.';
+    return { code, message: message + advice };
+  }
   // A jury that the length left undecided, and our own limit on text, have other codes.
   const isTooLong =
     code === 'CONTEXT_EXCEEDED' || /characters of text|context size|in the context of/.test(message);

@@ -1,12 +1,11 @@
-import { randomUUID } from 'node:crypto';
 import { invalidInput } from '../records/errors.js';
 import { appJudgePrefix, type JudgeInput } from '../records/input.js';
 import type { JudgeProvider } from '../records/provider.js';
-import { digest } from '../store/digest.js';
 import { filled, parseGiven } from './arguments.js';
-import { addressOf, type AppLanguageModel, askLanguageModel, specifications } from './language-model.js';
+import { type AppLanguageModel, askLanguageModel, specifications } from './language-model.js';
+import { buildOf, isUnnamedMock } from './model-build.js';
 
-/** One of Judge Lens's own models, from `judgeModel`. */
+/** One of Judge Lens's own models, from `judgeModel`, or a model that `judgeVariant` has named. */
 export interface ConfiguredJudge {
   readonly kind: 'judge-lens';
   readonly id: string | undefined;
@@ -21,6 +20,15 @@ export type Judge = AppLanguageModel | ConfiguredJudge;
  */
 export function judgeModel(id?: string): ConfiguredJudge {
   return { kind: 'judge-lens', id: parseGiven(filled.optional(), id, 'judgeModel') };
+}
+
+/**
+ * Names a `LanguageModel` whose set-up cannot be seen, such as one with middleware, so that its votes are
+ * cached from run to run. Change the name whenever that set-up changes.
+ */
+export function judgeVariant(name: string, model: AppLanguageModel): ConfiguredJudge {
+  const variant = parseGiven(filled, name, 'The name of judgeVariant');
+  return { kind: 'judge-lens', ...wrap(checkedModel(model, 'The model of judgeVariant'), variant) };
 }
 
 interface Seat {
@@ -38,13 +46,11 @@ export interface Panel {
 const wrapped = new WeakMap<AppLanguageModel, Seat>();
 let unnamedMocks = 0;
 
-function wrap(model: AppLanguageModel): Seat {
-  // Every mock from ai/test has this name unless it is given another, so one's votes must not replay for the next.
-  const isUnnamed = model.provider === 'mock-provider' && model.modelId === 'mock-model-id';
+function wrap(model: AppLanguageModel, variant?: string): Seat {
+  const suffix = variant ?? (isUnnamedMock(model) ? ++unnamedMocks : undefined);
   // Our own prefixes end with a slash.
-  const id = `${appJudgePrefix}${model.provider}:${model.modelId}${isUnnamed ? `#${++unnamedMocks}` : ''}`;
-  const { settings } = model as { settings?: unknown };
-  const build = isUnnamed ? randomUUID() : digest(JSON.stringify([addressOf(model), settings]));
+  const id = `${appJudgePrefix}${model.provider}:${model.modelId}${suffix ? `#${suffix}` : ''}`;
+  const build = variant ?? buildOf(model);
   return {
     id,
     provider: {
@@ -54,6 +60,15 @@ function wrap(model: AppLanguageModel): Seat {
   };
 }
 
+function checkedModel(given: unknown, field: string): AppLanguageModel {
+  const model = given as AppLanguageModel | undefined;
+  if (typeof model?.doGenerate === 'function' && specifications.includes(model.specificationVersion))
+    return model;
+  throw invalidInput(
+    `${field} must be an AI SDK LanguageModel from ai 6 or 7, or judgeModel('<id>'). The agent's own model is never used in its place.`,
+  );
+}
+
 function seatOf(given: unknown, field: string): Seat {
   if (typeof given === 'string') {
     throw invalidInput(
@@ -61,12 +76,7 @@ function seatOf(given: unknown, field: string): Seat {
     );
   }
   if ((given as Partial<ConfiguredJudge> | null)?.kind === 'judge-lens') return given as ConfiguredJudge;
-  const model = given as AppLanguageModel | undefined;
-  if (typeof model?.doGenerate !== 'function' || !specifications.includes(model.specificationVersion)) {
-    throw invalidInput(
-      `${field} must be an AI SDK LanguageModel from ai 6 or 7, or judgeModel('<id>'). The agent's own model is never used in its place.`,
-    );
-  }
+  const model = checkedModel(given, field);
   const seat = wrapped.get(model) ?? wrap(model);
   wrapped.set(model, seat);
   return seat;
@@ -80,7 +90,7 @@ export function panelOf(judge: unknown, jury?: readonly unknown[]): Panel {
   const ids = seats.flatMap(({ id }) => id ?? []);
   if (new Set(ids).size < seats.length) {
     throw invalidInput(
-      'Each judge in a jury needs an id of its own. Use samples for more votes from one model, and wrapLanguageModel({ model, middleware, modelId }) to name a variant.',
+      'Each judge in a jury needs an id of its own. Use samples for more votes from one model, and judgeVariant(name, model) to name a variant.',
     );
   }
   return { voters: { jury: ids }, providers };

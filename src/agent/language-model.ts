@@ -1,8 +1,7 @@
-import { serverAccountOf } from '../providers/failure.js';
 import { refusals } from '../providers/openai/chat-request.js';
 import { assertReadWhole } from '../providers/openai/read-whole.js';
 import { withoutRefused } from '../providers/optional-parameters.js';
-import { JudgeError, messageOf } from '../records/errors.js';
+import { JudgeError } from '../records/errors.js';
 import type { PromptPart, ProviderReply, ProviderRequest } from '../records/provider.js';
 
 /** An AI SDK `LanguageModel` object, from `ai` 6 or 7. */
@@ -61,11 +60,7 @@ export async function askLanguageModel(
       ...(seed !== undefined && wanted('seed') && { seed }),
       ...(schema && wanted('response_format') && { responseFormat: { type: 'json', schema } }),
     };
-    try {
-      return (await model.doGenerate(options as never)) as Generated;
-    } catch (error) {
-      throw withoutKey(error);
-    }
+    return (await model.doGenerate(options as never)) as Generated;
   });
   const text = generated.content.map((part) => (part.type === 'text' ? part.text : '')).join('');
   const reply = { text, stop: stopOf(generated, request.model), usage: usageOf(generated) };
@@ -81,14 +76,6 @@ export async function askLanguageModel(
     },
   );
   return reply;
-}
-
-/** A denial may echo the app's key, which only the app knows. So of a denial, only plain words are kept. */
-function withoutKey(error: unknown): unknown {
-  const { status } = serverAccountOf(error);
-  if (status !== 401 && status !== 403) return error;
-  const message = messageOf(error).replace(/\S+/g, (word) => (/[\d*-]|.{20}/.test(word) ? '[hidden]' : word));
-  return Object.assign(new Error(message), { status });
 }
 
 function partOf(part: PromptPart): object {

@@ -6,6 +6,7 @@ import { checklistVoter } from './checklist-vote.js';
 import { modeChecksOf } from './checklist/mode-checks.js';
 import { requirementsOf } from './checklist/rubric.js';
 import { checkInput } from './input/check-input.js';
+import { assertAnswered } from './input/unanswered.js';
 import { type RunOptions, startJudgement } from './judgement.js';
 import { seatPanel } from './panel.js';
 import { holdVote } from './voting.js';
@@ -19,6 +20,8 @@ export function judgeResponse(input: JudgeInput, options?: Pick<RunOptions, 'sig
 export async function judge(given: JudgeInput, options: RunOptions = {}): Promise<Verdict> {
   const judgement = startJudgement(options);
   const input = checkInput(given, options.imageFolder ?? judgement.project.root);
+  // A person's label is about the turn that they were shown as the response.
+  if (judgement.origin !== 'calibration') assertAnswered(input);
   if (isEmpty(input)) return emptyVerdict(input);
 
   // These need no model, so a response with too many statements is refused before any call.

@@ -74,7 +74,8 @@ async function seat(id: string, judgement: Judgement): Promise<Juror> {
   let live: ModelFacts | undefined;
   let unavailable: JudgeModel | undefined;
   try {
-    if (judgement.cache !== 'only') live = await model.describe?.(judgement.signal);
+    // An app's model is described with no server, and only its build tells it from a namesake.
+    if (given || judgement.cache !== 'only') live = await model.describe?.(judgement.signal);
   } catch (error) {
     // Cached votes of any build still replay, and the rest of a jury may outweigh this juror.
     unavailable = replayingOnly(id, error);

@@ -1,11 +1,10 @@
-import { performance } from 'node:perf_hooks';
 import { checkInput } from '../engine/input/check-input.js';
 import { toErrorRecord } from '../records/errors.js';
 import type { RecordedInput } from '../records/input.js';
 import { type AssertionResult, type CallSite, outcomeOf } from '../records/result.js';
 import type { Verdict } from '../records/verdict.js';
 import { writeResult } from '../store/results.js';
-import { callSitesOf, captureStack } from './call-sites.js';
+import { callSitesOf, captureStack, realNow } from './call-sites.js';
 import type { CurrentTest } from './current-test.js';
 
 /** What kind of assertion was called. */
@@ -23,8 +22,7 @@ export interface AssertionKind {
 export class Assertion {
   private readonly test: CurrentTest;
   private readonly kind: AssertionKind;
-  // Tests fake `Date`, and results are ordered by this.
-  private readonly at = Math.round(performance.timeOrigin + performance.now());
+  private readonly at = Math.round(realNow());
   private readonly ordinal: number;
   /** The stack of the call, for `pointAt`. */
   stack = captureStack();

@@ -10,6 +10,8 @@ export interface Guarded<Value> {
   runnerLinks?: number;
   /** `signal` fires if the test ends first. `awaited` resolves once somebody waits for the result. */
   work(signal: AbortSignal, awaited: Promise<void>): Promise<Value>;
+  /** Whether the runner turns this value into a failure. */
+  fails?(value: Value): boolean;
   /** Called if the test ends first. */
   onAbandoned?(error: JudgeError): void;
 }
@@ -52,13 +54,18 @@ export function mustBeAwaited<Value>(test: CurrentTest, guarded: Guarded<Value>)
   });
 
   const finish = async (): Promise<Value> => {
+    let fails = true;
     try {
-      return await guarded.work(controller.signal, awaited);
+      const value = await guarded.work(controller.signal, awaited);
+      fails = guarded.fails?.(value) ?? false;
+      return value;
     } finally {
       await awaited;
       if (isOver) await never;
       isOver = true;
       release();
+      // Whoever awaits this may not be awaited in turn.
+      if (fails) test.failIfUncaught?.();
     }
   };
   return watchForAwait(finish(), guarded.runnerLinks ?? 0, () => {

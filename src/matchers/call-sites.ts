@@ -1,5 +1,6 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, sep } from 'node:path';
+import { performance } from 'node:perf_hooks';
 import { fileURLToPath } from 'node:url';
 import { parse } from 'stacktrace-parser';
 import { projectPath } from '../project/project.js';
@@ -10,6 +11,12 @@ import { takeSnapshot } from '../store/source-snapshots.js';
 const framesRead = 100;
 /** A linked install is not under `node_modules`. */
 const ownFolder = realPathOf(dirname(dirname(fileURLToPath(import.meta.url)))) + sep;
+
+/** Tests fake `Date`. */
+export const realNow = (): number => performance.timeOrigin + performance.now();
+const loadedAt = realNow();
+/** It names no stored copy, so the editor shows the result as stale. */
+const unknownSnapshot = 'edited-during-run';
 
 interface Frame {
   path: string;
@@ -45,9 +52,15 @@ export function userFrames(stack: string): Frame[] {
 export function callSitesOf(stack: string, root: string): CallSite[] {
   return userFrames(stack).flatMap(({ path, line, column }) => {
     const file = projectPath(root, path);
-    const snapshot = takeSnapshot(root, file);
+    const snapshot = wasEditedSinceLoad(path) ? unknownSnapshot : takeSnapshot(root, file);
     return snapshot === undefined ? [] : [{ file, line, column, snapshot }];
   });
+}
+
+/** Such a file may not hold the code that is running. A time in the future is only a clock that is off. */
+function wasEditedSinceLoad(path: string): boolean {
+  const savedAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return savedAt > loadedAt && savedAt < realNow() + 1000;
 }
 
 /** Makes a runner show `error` at the user's line in `stack`. */

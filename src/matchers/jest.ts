@@ -1,8 +1,16 @@
 import { afterEach, beforeEach, expect } from '@jest/globals';
 import { currentTest } from './current-test.js';
+import { forgottenAwaitIn } from './floating/forgotten-await.js';
 import type { JudgeMatchers } from './matcher-types.js';
 import { matchersFor } from './run-matcher.js';
-import { announceEnd, circusState, listenToCircus, runningCircusTest } from './runners/jest-test.js';
+import {
+  announceEnd,
+  type CircusEvent,
+  circusState,
+  listenToCircus,
+  runningCircusTest,
+  placeOf,
+} from './runners/jest-test.js';
 import { takeOverTimeout } from './runners/jest-timeout.js';
 
 export type { JudgeMatchers };
@@ -27,8 +35,19 @@ expect.extend(
   })),
 );
 
+async function failForgottenAwait({ name, test }: CircusEvent): Promise<void> {
+  // Asking at the start too loads the parser while Jest still allows it.
+  if (!test || (name !== 'test_fn_start' && name !== 'test_fn_success')) return;
+  const error = await forgottenAwaitIn(placeOf(test));
+  if (error && name === 'test_fn_success' && test.errors.length === 0) test.errors.push(error);
+}
+
 // Hooks stand in for listeners in Jest 29. It refuses new ones once tests run, as after `jest.resetModules()`.
-if (!listenToCircus(takeOverTimeout) && !circusState()?.hasStarted) {
+if (![takeOverTimeout, announceEnd, failForgottenAwait].every(listenToCircus) && !circusState()?.hasStarted) {
   beforeEach(() => takeOverTimeout({ name: 'test_fn_start', test: runningCircusTest() }));
-  afterEach(() => announceEnd({ name: 'test_done', test: runningCircusTest() }));
+  afterEach(async () => {
+    const test = runningCircusTest();
+    announceEnd({ name: 'test_done', test });
+    await failForgottenAwait({ name: 'test_fn_success', test });
+  });
 }

@@ -79,6 +79,7 @@ function runMatcher(
     name,
     runnerLinks,
     work: report,
+    fails: ({ pass }) => pass === kind.negated,
     onAbandoned: (error) => assertion.recordError(error, input),
   });
 }

@@ -1,8 +1,9 @@
 import * as vitest from 'vitest';
 import { currentTest } from './current-test.js';
+import { forgottenAwaitIn } from './floating/forgotten-await.js';
 import type { JudgeMatchers } from './matcher-types.js';
 import { matchersFor } from './run-matcher.js';
-import { vitestScope, vitestTest } from './runners/vitest-test.js';
+import { titleOf, vitestScope, vitestTest } from './runners/vitest-test.js';
 
 export type { JudgeMatchers };
 
@@ -27,6 +28,16 @@ vitest.expect.extend(
     runnerLinks: soft ? 2 : 1,
   })),
 );
+
+const noTimeout = 0;
+
+vitest.beforeEach(({ task, onTestFinished }) => {
+  onTestFinished(async () => {
+    if (task.result?.state !== 'pass') return;
+    const error = await forgottenAwaitIn({ path: task.file.filepath, title: titleOf(task) });
+    if (error) throw error;
+  }, noTimeout);
+}, noTimeout);
 
 // Vitest has this hook from 4.1.
 (vitest as Partial<typeof vitest>).aroundEach?.(async (runTest, { task }) => {

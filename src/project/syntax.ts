@@ -3,9 +3,12 @@ import { timeSlices } from './time-slices.js';
 
 export type ParserFor = (path: string) => Parser;
 
+/** Jest refuses a `require` between tests, even of a module that is loaded. */
+let loading: Promise<typeof import('@lezer/javascript')> | undefined;
+
 /** The parser is loaded on first need, so that activation does not wait for it. */
 export async function loadParser(): Promise<ParserFor> {
-  const { parser } = await import('@lezer/javascript');
+  const { parser } = await (loading ??= import('@lezer/javascript'));
   return (path) =>
     parser.configure({ dialect: /\.[cm]?ts$/i.test(path) ? 'ts' : /\.tsx$/i.test(path) ? 'ts jsx' : 'jsx' });
 }

@@ -13,6 +13,8 @@ export interface Backend {
   /** Loading another model evicts the current one, so calls are grouped by model. */
   swapsModels?: boolean;
   key?: { variable: string; value?: string; source?: string };
+  /** The provider is the user's code, whose key may be in no setting. */
+  hasUnknownKey?: boolean;
   /** What to do about a failure, where this backend knows better than the general advice. */
   advice?: Partial<Record<JudgeErrorCode, string>>;
 }

@@ -2,7 +2,7 @@ import type { Settings } from '../project/settings.js';
 import { JudgeError, type JudgeErrorCode, messageOf } from '../records/errors.js';
 import type { Backend } from './backend.js';
 import { type Failure, readFailure } from './failure.js';
-import { scrub, secretsOf, shortestEcho } from './secrets.js';
+import { scrub, scrubKeyLike, secretsOf, shortestEcho } from './secrets.js';
 
 /** Whose failure it was. */
 export interface FailureContext {
@@ -16,13 +16,17 @@ const longestDetail = 400;
 /** Turns anything that a provider threw into one line that names the fix and holds no key. */
 export function explainFailure(thrown: unknown, context: FailureContext): JudgeError {
   const secrets = secretsOf(context.settings, context.id);
+  const clean = (text: string): string => {
+    const known = scrub(text.slice(0, 10 * longestDetail), secrets);
+    return context.backend.hasUnknownKey ? scrubKeyLike(known, context.id) : known;
+  };
   if (thrown instanceof JudgeError) {
     // A placeholder key such as "ollama" must not eat the words of our own advice.
     const real = secrets.filter((secret) => secret.length >= shortestEcho && /[^a-z]/i.test(secret));
-    return new JudgeError(thrown.code, scrub(thrown.message, real), causeOf(thrown.cause, secrets));
+    return new JudgeError(thrown.code, scrub(thrown.message, real), causeOf(thrown.cause, clean));
   }
   const failure = readFailure(thrown);
-  const detail = scrub(failure.detail.slice(0, 10 * longestDetail), secrets)
+  const detail = clean(failure.detail)
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .slice(0, longestDetail)
     .replace(/[. ]+$/, '');
@@ -31,14 +35,13 @@ export function explainFailure(thrown: unknown, context: FailureContext): JudgeE
   return new JudgeError(
     failure.code,
     `${context.backend.label} ${what} (${account}). ${context.backend.advice?.[failure.code] ?? advice}`,
-    causeOf(thrown, secrets),
+    causeOf(thrown, clean),
   );
 }
 
 /** An SDK's error holds the response and its headers, which test runners print. Only its text is kept. */
-function causeOf(thrown: unknown, secrets: readonly string[]): { cause: Error } | undefined {
+function causeOf(thrown: unknown, clean: (text: string) => string): { cause: Error } | undefined {
   if (thrown === undefined || thrown === null) return undefined;
-  const clean = (text: string): string => scrub(text.slice(0, 10 * longestDetail), secrets);
   const cause = new Error(clean(messageOf(thrown)));
   cause.stack = clean(String((thrown as Error).stack ?? cause.message));
   return { cause };

@@ -60,7 +60,7 @@ export function modelOver(
   provider: JudgeProvider,
   name: string = id,
 ): JudgeModel {
-  const backend: Backend = { provider, label: 'The provider', queue: provider };
+  const backend: Backend = { provider, label: 'The provider', queue: provider, hasUnknownKey: true };
   return modelOn(project, id, { name, describes: provider.describe !== undefined, backend: () => backend });
 }
 

@@ -29,6 +29,7 @@ const utf8 = new TextDecoder();
 /**
  * As much of `fetch` as a JSON API needs: text out, and a reply that is read with `text()` or `json()`.
  * Node's own spends more CPU on web streams than a whole judgement takes, and gives up after five minutes.
+ * A bundled `undici.request` would go round Node's global agents, and so round the editor's proxy.
  */
 export async function leanFetch(address: string | URL, init: RequestInit = {}): Promise<Response> {
   const { method = 'GET', signal } = init;

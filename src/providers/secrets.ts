@@ -36,6 +36,20 @@ export function scrubWhole(text: string, secret: string | undefined): string {
   return secret && secret.length >= 2 * shortestEcho ? text.replaceAll(secret, hidden) : text;
 }
 
+/**
+ * Hides whatever could be a key that we were never told: a long word, or a shorter one with a digit, a hyphen
+ * or a server's mask in it. Error codes, numbers and the parts of `modelId` stay.
+ */
+export function scrubKeyLike(text: string, modelId: string): string {
+  return text.replace(/[\w*+=…-]+/g, (word) => {
+    const isKeyLike = /^.{20}|^(?=.*[\d*…-]).{8}|\w[*…]+\w|^[sgp]+k[-_]/.test(word);
+    const isPlain =
+      /^([a-z]{3,12}(_[a-z]{2,12}){2,}|[a-z]{2,9}(-[a-z]{2,9})|\d{1,9})$/i.test(word) &&
+      !/^[sgp]+k[-_]/.test(word);
+    return isKeyLike && !isPlain && !modelId.includes(word) ? hidden : word;
+  });
+}
+
 function hideWord(text: string, secret: string): string {
   return text.replace(new RegExp(`(?<!\\w)${secret.replace(/\W/g, '\\$&')}(?!\\w)`, 'g'), hidden);
 }

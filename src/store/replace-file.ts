@@ -20,7 +20,7 @@ export function replaceOwnFile(path: string, content: string | Buffer): void {
 
 /**
  * Replaces or creates a user's file, through any link to it, and keeps its mode and owner. write-file-atomic
- * ignores a short write, so on a nearly full disk it would rename half a file over the whole one.
+ * and atomically ignore a short write, so on a nearly full disk they would rename half a file over the whole one.
  */
 export function replaceUserFile(file: string, content: string | Buffer): void {
   const old = statSync(file, { throwIfNoEntry: false });

@@ -1,10 +1,10 @@
 import { failureOf, generated, mockJudge, oneTurn, projectRoot, says } from './support.js';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
-import { APICallError } from 'ai';
+import { APICallError, wrapLanguageModel } from 'ai';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { builtInCheckOf } from '../../src/agent/built-in-checks.js';
-import { type EvalDriver, judgeModel } from '../../src/agent/index.js';
+import { type EvalDriver, judgeModel, judgeVariant } from '../../src/agent/index.js';
 import { checkMinScore } from '../../src/engine/input/check-input.js';
 import { judge as judgeInput } from '../../src/engine/judge.js';
 import { scoreOf } from '../../src/engine/score.js';
@@ -169,6 +169,55 @@ describe('the cache', () => {
       /Unmet/,
     );
   });
+
+  const variants = {
+    middleware: (url: string, word: string) =>
+      wrapLanguageModel({
+        model: createOpenAICompatible({ name: 'app', baseURL: url })('judge'),
+        middleware: {
+          specificationVersion: 'v3',
+          transformParams: async ({ params }) => ({ ...params, stopSequences: [word] }),
+        },
+      }),
+    header: (url: string, word: string) =>
+      createOpenAICompatible({ name: 'app', baseURL: url, headers: { 'x-route': word } })('judge'),
+    fetch: (url: string) =>
+      createOpenAICompatible({ name: 'app', baseURL: url, fetch: (...args) => fetch(...args) })('judge'),
+    setting: (url: string, word: string) =>
+      createOpenAICompatible({ name: 'app', baseURL: url, supportsStructuredOutputs: word === 'strict' })(
+        'judge',
+      ),
+  };
+
+  test.each(Object.entries(variants))(
+    'models that differ by a %s share no votes, on a replay either',
+    async (_, variant) => {
+      let isLenient = true;
+      const { url } = await serve({ decide: () => isLenient });
+      await oneTurn(namesPier, { judge: variant(url, 'lenient') });
+      isLenient = false;
+      vi.stubEnv('JUDGE_CACHE', 'only');
+      await expect(oneTurn(namesPier, { judge: variant(url, 'strict') })).rejects.toThrow('judgeVariant');
+      vi.stubEnv('JUDGE_CACHE', 'on');
+      await expect(oneTurn(namesPier, { judge: variant(url, 'strict') })).rejects.toThrow('Unmet');
+    },
+  );
+
+  test('a plain model replays under another key, and a wrapped one once it is named', async () => {
+    const { url, requests } = await serve({ decide: () => true });
+    for (const [apiKey, mode] of [
+      ['first-key', 'on'],
+      [undefined, 'only'],
+    ]) {
+      vi.stubEnv('JUDGE_CACHE', mode);
+      await oneTurn(namesPier, {
+        judge: createOpenAICompatible({ name: 'app', baseURL: url, apiKey })('judge'),
+      });
+      for (const name of ['lenient', 'strict'])
+        await oneTurn(namesPier, { judge: judgeVariant(name, variants.middleware(url, name)) });
+    }
+    expect(requests).toHaveLength(3);
+  });
 });
 
 describe('judges', () => {
@@ -237,13 +286,22 @@ describe('judges', () => {
     expect(locked.requests).toHaveLength(1);
   });
 
-  test('a key that only the app knows is in no message or result when a denial echoes it', async () => {
-    const body = { error: { message: 'Incorrect key: sk-from-the-vault' } };
-    const { model } = await serve({ reply: () => ({ status: 401, body }) });
-    const { message } = await failureOf(oneTurn(namesPier, { judge: model }));
-    expect(message).toContain('Incorrect key: [hidden]');
-    expect(message + JSON.stringify(readResults(projectRoot()))).not.toContain('vault');
-  });
+  test.each([
+    [401, 'sk-from-the-vault'],
+    [400, 'vault0a1b2c'],
+    [404, 'gsk_vault'],
+    [402, 'AIzaSyVaultWithOnlyLettersInIt'],
+    [500, 'open-the-vault'],
+  ])(
+    'a key that only the app knows is in no message or result when HTTP %i echoes it',
+    async (status, key) => {
+      const body = { error: { message: `Incorrect key: ${key} (invalid_request_error, rate-limited)` } };
+      const { model } = await serve({ reply: () => ({ status, body }) });
+      const { message } = await failureOf(oneTurn(namesPier, { judge: model }));
+      expect(message).toContain('Incorrect key: [hidden] (invalid_request_error, rate-limited)');
+      expect(message + JSON.stringify(readResults(projectRoot()))).not.toMatch(/vault/i);
+    },
+  );
 
   test('a transcript that is refused or silently cut suggests narrowing context', async () => {
     const refusing = () => {

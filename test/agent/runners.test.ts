@@ -83,3 +83,16 @@ test('a plain script passes, and fails if runAgentEval is not awaited', async ()
     output: expect.stringContaining('runAgentEval was not awaited'),
   });
 });
+
+test('a file that is saved while it runs is not recorded as the source that ran', async () => {
+  const edits = `import { appendFileSync } from 'node:fs';
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    appendFileSync('eval.js', '// edited');`;
+  const { results } = await run(
+    'eval.js',
+    `${imports} ${edits} await ${evalOf('Names the pier')};`,
+    [],
+    ['eval.js'],
+  );
+  expect(results[0]!.sites[0]!.snapshot).toBe('edited-during-run');
+});

@@ -89,6 +89,7 @@ test("init overwrites nothing of the user's, and keeps the style of package.json
     'tests/ai-judge/example.test.js': '// mine',
     'config/aiJudge.config.js': 'export default {};',
     'vite.config.ts': 'export default {};',
+    '.gitignore': '.env',
     '.github/workflows/judge-calibration.yml': '# mine',
   };
   const { cli, root, read } = await workbench(

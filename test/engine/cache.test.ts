@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
@@ -101,6 +101,31 @@ test('a new build of a model is a miss, and with its server down the grading it 
     cost: { calls: 0 },
     votes: [{ grading: 'direct' }],
   });
+});
+
+test("a model's facts are written once, however many votes it casts", async () => {
+  const { judge, cacheFolder, cacheFiles } = await judgedProject();
+  const firstToken = [{ token: 'yes', probability: 1 }];
+  let release = () => undefined as void;
+  const held = new Promise<void>((resolve) => (release = resolve));
+  const run = (wait?: Promise<void>) => {
+    const complete = async () => (await wait, { text: '', stop: 'end' as const, firstToken });
+    const provider = { describe: async () => ({ parameters: 1e9 }), complete };
+    return judge(
+      { botResponse: wait ? 'Late' : 'Early', rubric: ['A'] },
+      { providers: new Map([['test-judge', provider]]) },
+    );
+  };
+  const late = run(held);
+  await run();
+  const facts = join(
+    cacheFolder,
+    cacheFiles().find((name) => name.startsWith('facts-'))!,
+  );
+  const { ino } = statSync(facts);
+  release();
+  await late;
+  expect(statSync(facts).ino).toBe(ino);
 });
 
 test('two inputs share an entry only when they are the same', async () => {

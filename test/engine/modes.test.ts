@@ -77,6 +77,29 @@ describe('conversation', () => {
     );
   });
 
+  test.each([
+    ['a question', { conversation: [...conversation, { role: 'user', content: 'Thanks. Now cancel it.' }] }],
+    ['a go-ahead', { conversation: [...conversation, { role: 'user', content: 'OK' }] }],
+    ['a tool result', { conversation: [...conversation, { role: 'tool', content: 'held' }] }],
+    ['a new userMessage', { conversation, userMessage: 'Now cancel it.' }],
+  ])('%s that the bot never answered is an error, and no older reply passes for it', async (_, input) => {
+    const { judge, server } = await judgedProject();
+    await expect(judge({ ...input, rubric: 'Says it is held' })).rejects.toMatchObject({
+      code: 'INVALID_INPUT',
+    });
+    expect(server.requests).toEqual([]);
+  });
+
+  test('thanks need no answer, and a labelled case is measured as it was shown', async () => {
+    const { judge } = await judgedProject();
+    const endingIn = (content: string) => ({
+      conversation: [...conversation, { role: 'user', content }],
+      rubric: 'Says it is held',
+    });
+    expect((await judge(endingIn('Great, thank you! That’s all.'))).pass).toBe(true);
+    expect((await judge(endingIn('Now cancel it.'), { origin: 'calibration' })).pass).toBe(true);
+  });
+
   test('fields that repeat its last turns change nothing', async () => {
     const { judge } = await judgedProject();
     await judge({ conversation, rubric: 'Says it is held' });

@@ -1,8 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import { lock } from 'proper-lockfile';
+import { withFileLock } from '../../project/file-lock.js';
 import { readTextFile } from '../../project/text-file.js';
 import type { CaseDraft, TextEdit } from '../../records/dataset.js';
 import { JudgeError, messageOf } from '../../records/errors.js';
@@ -12,8 +11,7 @@ import type { DatasetText } from './case-tree.js';
 import { applyTextEdits } from './edit.js';
 
 /** Long enough to outlast the lock of a writer that was killed, which goes stale after ten seconds. */
-const lockTries = 300;
-const lockWaitMs = 100;
+const longestWaitMs = 30_000;
 
 /**
  * Edits a dataset on disk, or creates it. Writers take turns, and the file is replaced by a rename,
@@ -24,21 +22,20 @@ export async function editDatasetFile(
   editsOf: (source: DatasetText) => TextEdit[],
 ): Promise<void> {
   const path = existsSync(file) ? realpathSync(file) : resolve(file);
+  const patience = AbortSignal.timeout(longestWaitMs);
   try {
     mkdirSync(dirname(path), { recursive: true });
-    const release = await takeTurn(path);
-    try {
+    await withFileLock(path, patience, () => {
       const exists = existsSync(path);
       const encoding = exists ? getBOMEncoding(readFileSync(path)) : null;
       const text = exists ? readTextFile(path, 'INVALID_DATASET') : '';
       const edits = editsOf({ text, file: path });
       if (edits.length > 0) replaceUserFile(path, bytesOf(applyTextEdits(text, edits), encoding));
-    } finally {
-      await release();
-    }
+    });
   } catch (cause) {
     if (cause instanceof JudgeError) throw cause;
-    throw new JudgeError('STORAGE', `Cannot write ${path}: ${messageOf(cause)}`, { cause });
+    const reason = patience.aborted ? `another writer holds ${path}.lock` : messageOf(cause);
+    throw new JudgeError('STORAGE', `Cannot write ${path}: ${reason}`, { cause });
   }
 }
 
@@ -56,18 +53,6 @@ export async function addCasesToFile(
     return addition.edits;
   });
   return added;
-}
-
-/** The library's own retries would wait out a full or read-only disk too. */
-async function takeTurn(path: string): Promise<() => Promise<void>> {
-  for (let tries = 1; ; tries++) {
-    try {
-      return await lock(path, { realpath: false });
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'ELOCKED' || tries === lockTries) throw error;
-      await sleep(lockWaitMs);
-    }
-  }
 }
 
 function bytesOf(text: string, marked: ReturnType<typeof getBOMEncoding>): Buffer {

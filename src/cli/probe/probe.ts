@@ -5,6 +5,7 @@ import { planProbes } from '../../calibration/probe/plan.js';
 import { probeKinds } from '../../calibration/probe/replies.js';
 import { type Finding, probeDrafts, type ProbeReport, runProbes } from '../../calibration/probe/run.js';
 import { count, excerpt } from '../../records/wording.js';
+import { recordProbes } from '../../report/probes.js';
 import { projectAt } from '../../project/project.js';
 import { cacheModeOf } from '../../project/run-settings.js';
 import { invalidInput } from '../../records/errors.js';
@@ -37,6 +38,7 @@ export async function probe({ model, limit, add, dryRun, json, ...flags }: Probe
     runProbes(plan, { project, cache, ...controls }),
   );
   if (!report) return;
+  recordProbes(project.root, report);
   process.exitCode = report.errors.length > 0 ? 2 : report.letThrough.length > 0 ? 1 : 0;
   if (json) printJson(report);
   else print(...reportLines(report));

@@ -50,6 +50,9 @@ const heldByOwner = sharedState(
   () => new WeakMap<object, Map<unknown, (ending: Ending) => void>>(),
 );
 
+/** The last attempt of each test that has ended. */
+const endedAttempts = sharedState('jest-ended', () => new WeakMap<CircusTest, number>());
+
 const globals = globalThis as Record<symbol, unknown>;
 
 /** The state of jest-circus, which it keeps in the sandbox under a symbol of its own. */
@@ -76,7 +79,9 @@ export function jestTest(): RunnerTest | undefined {
   const state = circusState();
   const path = expectState().testPath;
   if (!state || !path) return undefined;
-  const test = runningCircusTest();
+  const claimed = runningCircusTest();
+  // Nobody reads the errors of a test that is over, so what it left running answers to the file.
+  const test = claimed && endedAttempts.get(claimed) !== claimed.invocations ? claimed : undefined;
   const root = state.rootDescribeBlock;
   return {
     runner: 'jest',
@@ -103,7 +108,7 @@ export function jestTest(): RunnerTest | undefined {
 }
 
 /** Adds a listener once. It returns false before Jest 30, whose listeners are out of reach. */
-export function listenToCircus(listener: (event: CircusEvent) => void): boolean {
+export function listenToCircus(listener: (event: CircusEvent) => unknown): boolean {
   const listeners = globals[Symbol.for('EVENT_HANDLERS')] as (typeof listener)[] | undefined;
   if (listeners && !listeners.includes(listener)) listeners.push(listener);
   return listeners !== undefined;
@@ -113,6 +118,8 @@ export function listenToCircus(listener: (event: CircusEvent) => void): boolean 
 export function announceEnd({ name, test }: CircusEvent): void {
   // Jest has copied a test's errors by the time we hear `test_done`, so a failure is acted on as it comes.
   if (!['test_fn_failure', 'hook_failure', 'test_done', 'run_finish'].includes(name)) return;
+  if (name === 'test_done' && test && expectState().currentTestIdentity)
+    endedAttempts.set(test, test.invocations);
   const owner = test ?? circusState()?.rootDescribeBlock;
   const held = owner && heldByOwner.get(owner);
   if (!held) return;
@@ -121,6 +128,11 @@ export function announceEnd({ name, test }: CircusEvent): void {
   const timedOut = thrown.some((error) => typeof error === 'string' && error.startsWith('Exceeded timeout'));
   const ending = thrown.length === 0 ? 'passed' : 'failed';
   for (const onEnd of held.values()) onEnd(timedOut ? 'timedOut' : ending);
+}
+
+/** The file and title of a test. */
+export function placeOf(test: CircusTest): Pick<RunnerTest, 'path' | 'title'> {
+  return { path: expectState().testPath ?? '', title: titleOf(test) };
 }
 
 function titleOf(node: CircusBlock | CircusTest): string[] {

@@ -17,6 +17,8 @@ export interface RunnerTest {
   attach?(name: string, text: string): Promise<void>;
   /** Stops the test's clock, and returns the function that starts it again. */
   pauseTimeout?(): () => void;
+  /** Makes the test fail if nothing catches the failure that it is about to get. Only Vitest has to be told. */
+  failIfUncaught?(): void;
   /**
    * Makes the test fail with `error`, unless the returned function is called first.
    * `onEnd` runs when the test's code has stopped, where the runner tells of that.

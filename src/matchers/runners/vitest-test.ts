@@ -1,4 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { setImmediate } from 'node:timers/promises';
 import type { RunnerTask, RunnerTestCase, RunnerTestFile } from 'vitest' with { 'resolution-mode': 'import' };
 import {
   type Ending,
@@ -28,7 +29,8 @@ export function vitestTest(claimed?: RunnerTestCase): RunnerTest | undefined {
   return isCertain ? oneTest(task) : wholeFile(current.file);
 }
 
-function titleOf(task: RunnerTask): string[] {
+/** The titles of a test's suites, and then its own. */
+export function titleOf(task: RunnerTask): string[] {
   return [...(task.suite && task.suite !== task.file ? titleOf(task.suite) : []), task.name];
 }
 
@@ -53,6 +55,7 @@ function oneTest(task: RunnerTestCase): RunnerTest {
       if (task.result?.state !== 'run') return;
       await context.annotate(name, { body: Buffer.from(text), contentType: 'text/plain' });
     },
+    failIfUncaught: () => failIfUncaught(task),
     holdFailure(error, onEnd) {
       let isHeld = true;
       context.onTestFinished(() => {
@@ -62,6 +65,32 @@ function oneTest(task: RunnerTestCase): RunnerTest {
       return () => void (isHeld = false);
     },
   };
+}
+
+/** What the code of each watched test left unhandled. */
+const uncaughtByTest = sharedState('vitest-uncaught', () => new Map<RunnerTestCase, unknown[]>());
+
+/** Vitest drops every unhandled rejection while there is a second listener, so this one leaves before Vitest looks. */
+const listenOnce = (): void => void process.prependOnceListener('unhandledRejection', noteUncaught);
+
+const noteUncaught = sharedState('vitest-note-uncaught', () => (reason: unknown): void => {
+  uncaughtByTest.get(vitestTest()?.identity as RunnerTestCase)?.push(reason);
+  process.nextTick(() => uncaughtByTest.size > 0 && listenOnce());
+});
+
+/** Vitest fails the run for an unhandled rejection, but shows the test as passed. */
+function failIfUncaught(task: RunnerTestCase): void {
+  if (uncaughtByTest.has(task)) return;
+  const uncaught: unknown[] = [];
+  if (uncaughtByTest.size === 0) listenOnce();
+  uncaughtByTest.set(task, uncaught);
+  task.context.onTestFinished(async () => {
+    // Node reports a rejection only once the microtasks have run.
+    await setImmediate();
+    uncaughtByTest.delete(task);
+    if (uncaughtByTest.size === 0) process.off('unhandledRejection', noteUncaught);
+    if (uncaught.length > 0) throw uncaught[0];
+  }, 0);
 }
 
 function endingOf({ result }: RunnerTestCase): Ending {

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, open, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { withFileLock } from '../../project/file-lock.js';
 import type { Settings } from '../../project/settings.js';
 import { JudgeError, messageOf } from '../../records/errors.js';
 import { descriptionFiles, readDescription } from './convert/metadata.js';
 import { writeGguf } from './convert/write-gguf.js';
-import { withFileLock } from './file-lock.js';
 import { downloadFromHub } from './hub.js';
 import type { HubSource } from './model-source.js';
 

@@ -6,7 +6,7 @@ import { connect, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { JudgeError } from '../../records/errors.js';
-import { withFileLock } from './file-lock.js';
+import { withFileLock } from '../../project/file-lock.js';
 import { hostScript } from './host-script.js';
 import { type HostOptions, protocolVersion } from './host/protocol.js';
 

@@ -60,7 +60,10 @@ export async function downloadFromHub(
   if (expected && hash.digest('hex') !== expected) throw new Error(`${file} arrived with the wrong SHA-256`);
 }
 
-/** Asks for the rest whenever a connection drops after making progress. undici's RetryAgent hangs under fetch. */
+/**
+ * Asks for the rest whenever a connection drops after making progress. undici's RetryAgent hangs under fetch,
+ * and ipull sends no If-Range, so it could join the halves of two versions.
+ */
 async function* resumedBody(
   first: Response,
   fetchFrom: (offset: number) => Promise<Response>,

@@ -5,10 +5,11 @@ import { lock } from 'proper-lockfile';
 export async function withFileLock<Value>(
   path: string,
   signal: AbortSignal,
-  work: () => Promise<Value>,
+  work: () => Value | Promise<Value>,
 ): Promise<Value> {
   for (;;) {
-    // Its own retries cannot be cancelled. Losing the lock, as after a laptop's sleep, only repeats work.
+    // Its own retries cannot be cancelled, and would wait out a full or read-only disk too.
+    // Losing the lock, as after a laptop's sleep, only repeats work.
     const release = await lock(path, { realpath: false, onCompromised: () => undefined }).catch(
       (error: NodeJS.ErrnoException) => {
         if (error.code !== 'ELOCKED') throw error;

@@ -1,0 +1,114 @@
+import { describe, expect, test } from 'vitest';
+import { prelude } from './shared-cases.js';
+import { useRun } from './use-run.js';
+
+const helper = `
+async function askAndCheck(expect, input) {
+  await new Promise((resolve) => setTimeout(resolve, 60_000).unref());
+  await expect(input).toPassRubric();
+}
+`;
+
+const dropped = {
+  'a function': 'slowCheck(good);',
+  'a function that returns another': 'outer(good);',
+  'an imported function': 'imported(expect, good);',
+  resolves: 'expect(never).resolves.toPassRubric();',
+  forEach: '[good].forEach(async (input) => { await never; await expect(input).toPassRubric(); });',
+  'Promise.all': 'Promise.all([good].map((input) => slowCheck(input)));',
+};
+
+const cases = (never: string) => `${prelude}
+const never = ${never};
+const slowCheck = async (input) => { await never; await checkFerry(input); };
+function outer(input) { return slowCheck(input); }
+async function countDown(left) { if (left > 0) await countDown(left - 1); }
+const pending = [];
+const collect = (input) => pending.push(expect(input).toPassRubric());
+const page = { async check(input, ms) { await sleep(ms); await expect(input).toPassRubric(); } };
+${Object.entries(dropped)
+  .map(([title, code]) => `test('${title}', () => { ${code} });`)
+  .join('\n')}
+['awaited'].forEach((title) => test(title, async () => {
+  countDown(2);
+  collect(good);
+  await Promise.all(pending);
+  await checkFerry(good);
+  await failureOf(() => checkFerry(partial));
+}));
+test('a method that fails in time', async () => {
+  await expect(partial).not.toPassRubric();
+  page.check(partial, 0);
+  await sleep(500);
+});
+`;
+
+const pendingForEver = 'new Promise(() => {})';
+const late = (header: string) => `${header}
+const page = { async check() { await new Promise((go) => (page.go = go)); await expect({ botResponse: 'Hi', rubric: ['Hi'], model: 'hung' }).toPassRubric(); } };
+test('leaves a method running', () => { page.check(); });
+test('outlasts it', async () => { page.go(); await new Promise((resolve) => setTimeout(resolve, 50)); });
+`;
+const importHelper = `import { askAndCheck as imported } from './support/helper.js';`;
+const vitest = `import { expect, test } from 'vitest'; import 'judge-lens/vitest';`;
+const playwright = `import { expect, test } from 'judge-lens/playwright';`;
+const jest = `require('judge-lens/jest');`;
+
+describe.each([
+  [
+    'playwright',
+    {
+      'playwright.config.js': '',
+      'a.spec.ts': playwright + importHelper + cases(pendingForEver),
+      'late.spec.ts': late(playwright),
+      'support/helper.ts': `${helper} export { askAndCheck };`,
+    },
+  ],
+  [
+    'vitest',
+    {
+      // Vitest itself waits for an unawaited `.resolves`.
+      'a.test.ts':
+        vitest +
+        importHelper +
+        cases('sleep(60_000)').replace('expect(never)', 'expect(sleep(1).then(() => good))'),
+      'late.test.ts': late(vitest),
+      'support/helper.ts': `${helper} export { askAndCheck };`,
+    },
+  ],
+  [
+    'jest',
+    {
+      'package.json': '{}',
+      'a.test.js': `${jest} const { askAndCheck: imported } = require('./support');${cases(pendingForEver)}`,
+      'late.test.js': late(jest),
+      'support/index.js': `${helper} module.exports = { askAndCheck };`,
+    },
+  ],
+] as const)('%s, when a call that leads to a matcher is not awaited', (runner, files) => {
+  const run = useRun(runner, files);
+
+  test.each(Object.keys(dropped))('%s fails its test though the matcher is never reached', (title) => {
+    expect(run.test(title)).toMatchObject({
+      passed: false,
+      errors: expect.stringMatching(/on line \d+ was not awaited/),
+    });
+  });
+
+  test('a test that awaits, collects or catches its judgements is not blamed', () => {
+    expect(run.test('awaited')).toMatchObject({ passed: true, errors: '' });
+  });
+
+  test('a failure that nothing catches fails its own test', () => {
+    expect(run.test('a method that fails in time')).toMatchObject({
+      passed: false,
+      errors: expect.stringContaining('Unmet: Mentions bicycles'),
+    });
+    if (runner === 'vitest') expect(run.output()).toContain('Unhandled Rejection');
+  });
+
+  test('a matcher that is reached after its test has ended fails the file', () => {
+    const failure = runner === 'playwright' ? run.test('outlasts it').errors : run.output();
+    expect(failure).toMatch(/toPassRubric was not awaited[^\n]*\s+(?:[^]*?)late\.(test|spec)/);
+  });
+});
