@@ -4,6 +4,8 @@
  */
 
 const mask = '\uFFFC';
+/** A shorter text, or a single word, may be in the task by chance. */
+const shortestQuoted = 20;
 const numberMask = 918273645;
 const masks = /\uFFFC|918\D?273\D?645(?:\.0+)?/;
 const sentenceEnds = /(?<=[.:?!}\]])(?=\s)|(?=\n)/;
@@ -58,12 +60,17 @@ function unrelatedSentences(task: string, material: unknown): string[] {
     );
 }
 
-/** Keeps the parts of `task` that its masked `template` has too, and swaps the rest for labels of excerpts. */
+/** Keeps the parts of `task` that its `maskedTask` has too, and swaps the rest for labels of excerpts. */
 export function liftExcerpts(
   task: string,
-  template: string | undefined,
+  maskedTask: string | undefined,
   material: unknown,
 ): { task: string; excerpts: [label: string, text: string][] } {
+  // Text can also come from a variable, such as the result of `t.send`, which no mask reaches.
+  const template = textsIn(material)
+    .filter((text) => text.length >= shortestQuoted && /\s/.test(text))
+    .flatMap((text) => [text, JSON.stringify(text).slice(1, -1)])
+    .reduce((rest: string | undefined, text) => rest?.replaceAll(text, mask), maskedTask);
   if (template === task) return { task, excerpts: [] };
   const ownWords = template === undefined ? undefined : ownWordsOf(template, material);
   const excerpts: [string, string][] = [];

@@ -27,7 +27,7 @@ export function concurrencyOf(settings: Settings): number | undefined {
 }
 
 /** A setting that must be a whole number above zero. */
-export function wholeNumber(settings: Settings, name: string): number | undefined {
+function wholeNumber(settings: Settings, name: string): number | undefined {
   const setting = settings(name);
   if (!setting) return undefined;
   const value = /^\d+$/.test(setting.value) ? Number(setting.value) : 0;

@@ -84,6 +84,7 @@ async function promptFor(prompt: (view: PromptView) => CustomPrompt, context = {
 
 test.each<(view: PromptView) => CustomPrompt>([
   () => 'Is it right? Be strict.',
+  () => `Is it right? ${agent().text} Be strict.`,
   ({ answer, tools }) => ({
     task: 'Is it right? Be strict.',
     context: { a: answer.text, t: tools.summary() },

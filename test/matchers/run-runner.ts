@@ -22,7 +22,7 @@ const commands = {
 };
 
 /** Runs Node in a project, with nothing inherited that would make it look like a worker of this test run. */
-export function runNode(cwd: string, args: string[], env: Record<string, string>) {
+function runNode(cwd: string, args: string[], env: Record<string, string>) {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(VITEST|NODE_ENV$|TEST$)/.test(name));
   return new Promise<{ exitCode: number; output: string }>((resolve) => {
     const options = { cwd, env: { ...Object.fromEntries(inherited), ...env }, maxBuffer: 2 ** 26 };

@@ -55,7 +55,7 @@ async function checkFerry(input) {
 `;
 
 /** Calls that are input errors, and what the message must say. */
-export const badCalls: [call: string, message: string][] = [
+const badCalls: [call: string, message: string][] = [
   ['expect(good).toPassRubric({ minScore: NaN })', 'from 0 to 100'],
   ['expect(good).toPassRubric({ minScore: -1 })', 'from 0 to 100'],
   ['expect(good).not.toPassRubric({ minScore: 0.8 })', 'Did you mean 80'],
