@@ -22,7 +22,9 @@ interface Window {
   row(name: string, act: () => Promise<unknown>, fromStart?: boolean): Promise<Sample[]>;
 }
 
-const [few, many, openings, settleMs] = [100, 10_000, 5, 4000];
+const [few, many, starts, openings] = [100, 10_000, 3, 5];
+/** VS Code starts its own JSON extension some five seconds into a window, which belongs in the rows for the start. */
+const settleMs = 7000;
 
 const judge = await startJudgeServer({ decide: () => true });
 const server = await startCodeServer();
@@ -84,43 +86,53 @@ const total = (editor: Editor, amount: number): Locator =>
     hasText: `${amountOf(amount)} results · ${amountOf(amount * 0.9)} passed`,
   });
 
-function measureOpening(amount: number): Promise<{ cold: number; warm: number; rss: number }> {
-  return inWindow(
-    (project) => writeResults(project, amount),
-    async ({ editor, row }) => {
-      const times: number[] = [];
-      const open = async (): Promise<void> => {
-        await editor.command('Judge: Open Report');
-        times.push(await msUntil(editor.webview.locator('.row')));
-        await msUntil(total(editor, amount));
-      };
-      await row(`Window start and first report, ${amountOf(amount)} results`, open, true);
-      const samples = await row(
-        `${openings} openings and a search, ${amountOf(amount)} results`,
-        async () => {
+const median = (figures: number[]): number =>
+  figures.toSorted((a, b) => a - b)[Math.floor(figures.length / 2)] as number;
+
+async function openReport(editor: Editor, amount: number): Promise<number> {
+  await editor.command('Judge: Open Report');
+  const ms = await msUntil(editor.webview.locator('.row'));
+  await msUntil(total(editor, amount));
+  return ms;
+}
+
+async function measureOpening(amount: number): Promise<Record<'cold' | 'warm' | 'rss' | 'load', number>> {
+  const [cold, warm]: [number[], number[]] = [[], []];
+  const samples: Sample[] = [];
+  const results = `${amountOf(amount)} results`;
+  for (let start = 1; start <= starts; start++) {
+    await inWindow(
+      (project) => writeResults(project, amount),
+      async ({ editor, row }) => {
+        const openFirst = async (): Promise<number> => cold.push(await openReport(editor, amount));
+        samples.push(...(await row(`Window start ${start} and first report, ${results}`, openFirst, true)));
+        if (start < starts) return;
+        const later = await row(`${openings} openings and a search, ${results}`, async () => {
           for (let opening = 0; opening < openings; opening++) {
             await editor.command('View: Close All Editors');
-            await open();
+            warm.push(await openReport(editor, amount));
           }
           await editor.webview.getByRole('textbox').fill('booking 42 confirmed');
           await msUntil(editor.webview.locator('.side-foot', { hasText: ' of ' }));
-        },
-      );
-      const [cold, ...later] = times as [number];
-      const warm = (later as number[]).sort((a, b) => a - b)[Math.floor(openings / 2)] as number;
-      return { cold, warm, rss: most(samples, 'rss') };
-    },
-  );
+        });
+        samples.push(...later);
+      },
+    );
+  }
+  return { cold: median(cold), warm: median(warm), rss: most(samples, 'rss'), load: most(samples, 'load') };
 }
 
 async function report(): Promise<void> {
   const [small, large] = [await measureOpening(few), await measureOpening(many)];
   const ratio = (when: 'cold' | 'warm'): string =>
     `${small[when].toFixed(0)} ms with 100, ${large[when].toFixed(0)} ms with 10,000 (${(large[when] / small[when]).toFixed(2)}×; at most 2×)`;
+  const load = Math.max(small.load, large.load);
+  if (load === 0) throw new Error('The monitor did not see Judge Lens load.');
   remarks.push(
     `First rows, median of ${openings} openings: ${ratio('warm')}`,
-    `First rows, as the window starts: ${ratio('cold')}`,
+    `First rows as the window starts, median of ${starts}: ${ratio('cold')}`,
     `Host's peak memory, 10,000 over 100: ${megabytes(large.rss - small.rss)} MB (under 150 MB)`,
+    `The longest step of loading Judge Lens: ${load.toFixed(0)} ms of CPU`,
   );
 }
 
@@ -201,9 +213,11 @@ async function control(): Promise<void> {
       await row('Without Judge Lens: window start', () => editor.command('View: Close All Editors'), true);
       if (await editor.page.getByRole('tab', { name: 'Judge Lens' }).count())
         throw new Error('Judge Lens is still installed.');
-      await row('Without Judge Lens: opening 10,000 cases as text', () =>
-        editor.openFile(defaultDatasetFile),
-      );
+      await row('Without Judge Lens: opening 10,000 cases as text', async () => {
+        await editor.openFile(defaultDatasetFile);
+        // The text reaches the host, and VS Code's JSON extension, only after it is on screen.
+        await sleep(settleMs);
+      });
       await row('Without Judge Lens: one edit of them, saved', async () => {
         await editor.replaceWord('"expected"', 'fail', 'pass');
         await editor.page.keyboard.press('Control+s');
@@ -224,6 +238,11 @@ try {
   const wanted = process.argv.slice(2);
   const unknown = wanted.find((name) => !(name in parts));
   if (unknown) throw new Error(`There is no part "${unknown}". They are: ${Object.keys(parts).join(', ')}.`);
+  // A server's first window is slower, which would flatter whatever is compared with it.
+  await inWindow(
+    (project) => writeResults(project, few),
+    ({ editor }) => openReport(editor, few),
+  );
   console.log(
     '| Action | Seconds | Block, ms | Block, ms of CPU | Peak MB |\n| --- | --- | --- | --- | --- |',
   );

@@ -1,6 +1,6 @@
 import { chmod, readdir, rm, writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { build } from 'esbuild';
+import { build, type Plugin } from 'esbuild';
 import { writeDatasetSchema } from './build-dataset-schema.js';
 import { buildWebview } from './build-webview.js';
 import { requiredBuiltIns } from './required-built-ins.js';
@@ -21,6 +21,15 @@ const entryPoints = {
 
 const external = ['vscode', '@playwright/test', 'vitest', '@jest/globals', 'ai', 'node-llama-cpp'];
 
+/** In CommonJS, each `import * as vscode` would copy the editor's hundreds of exports anew. */
+const oneEditorImport: Plugin = {
+  name: 'one-editor-import',
+  setup(build) {
+    build.onResolve({ filter: /^vscode$/, namespace: 'file' }, ({ path }) => ({ path, namespace: 'editor' }));
+    build.onLoad({ filter: /./, namespace: 'editor' }, () => ({ contents: "export * from 'vscode';" }));
+  },
+};
+
 await rm('dist', { recursive: true, force: true });
 
 // Libraries are bundled because loading them file by file costs every test worker more than a replay does.
@@ -39,7 +48,7 @@ const library = await build({
   minifySyntax: true,
   lineLimit: 160,
   metafile: true,
-  plugins: [requiredBuiltIns],
+  plugins: [requiredBuiltIns, oneEditorImport],
   // The bundled libraries require nothing but Node's own modules.
   banner: {
     js: 'const require = (id) => globalThis.process.getBuiltinModule(id);',

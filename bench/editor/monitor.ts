@@ -7,6 +7,8 @@ export interface Sample {
   wall: number;
   cpu: number;
   rss: number;
+  /** The most CPU time that one file of Judge Lens took to load, with the files that it loaded. */
+  load: number;
 }
 
 /** Runs in the extension host beside Judge Lens, and logs how that process fares. */
@@ -27,15 +29,25 @@ const monitor = `exports.activate = () => {
     const { user, system } = process.threadCpuUsage();
     return { wall: performance.now(), cpu: (user + system) / 1000 };
   };
-  let last = read(), worst = { wall: 0, cpu: 0 };
+  let last = read(), worst = { wall: 0, cpu: 0 }, load = 0;
+  const { prototype } = require('node:module'), compile = prototype._compile;
+  prototype._compile = function (code, path, ...rest) {
+    const started = read().cpu;
+    try {
+      return compile.call(this, code, path, ...rest);
+    } finally {
+      if (path.includes('.judge-lens-')) load = Math.max(load, read().cpu - started);
+    }
+  };
   setInterval(() => {
     const now = read();
     worst = { wall: Math.max(worst.wall, now.wall - last.wall), cpu: Math.max(worst.cpu, now.cpu - last.cpu) };
     last = now;
   }, 2);
   setInterval(() => {
-    require('node:fs').appendFileSync(file, JSON.stringify({ at: Date.now(), ...worst, rss: process.memoryUsage.rss() }) + '\\n');
+    require('node:fs').appendFileSync(file, JSON.stringify({ at: Date.now(), ...worst, load, rss: process.memoryUsage.rss() }) + '\\n');
     worst = { wall: 0, cpu: 0 };
+    load = 0;
   }, 100);
 };`;
 

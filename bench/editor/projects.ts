@@ -16,12 +16,16 @@ const inputAt = (at: number): { userMessage: string; botResponse: string; rubric
   rubric,
 });
 
-/** Results of about 3 KB each, a tenth of them failing, from test files of fifty assertions. */
+/** Results of about 3 KB each, a tenth of them failing, from test files of fifty assertions that import their app. */
 export function writeResults(project: Project, amount: number): void {
+  project.write('app.ts', 'export const ask = (question: string) => fetch(question);\n');
   for (let at = 0; at < amount; at++) {
     const file = `tests/part-${Math.floor(at / perFile)}.spec.ts`;
     if (at % perFile === 0)
-      project.write(file, `// ${file}\n${'await expect(reply).toPassRubric();\n'.repeat(perFile)}`);
+      project.write(
+        file,
+        `import { ask } from '../app.js'; // ${file}\n${'await expect(ask()).toPassRubric();\n'.repeat(perFile)}`,
+      );
     const quote = `Booking ${at} is confirmed`;
     const criteria = rubric.map((criterion, item) => ({
       criterion,

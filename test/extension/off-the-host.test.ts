@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { applyTextEdits } from '../../src/calibration/dataset/edit.js';
 import { caseEdits, datasetIn } from '../../src/extension/datasets/cases.js';
 import { labelEdits, labelsIn } from '../../src/extension/datasets/labels.js';
-import { pack, unpack } from '../../src/extension/worker/parcels.js';
+import { buffersOf, pack, unpack } from '../../src/extension/worker/parcels.js';
 
 test('a value reaches the other thread as it was, however long its lists', async () => {
   const values = fc.record({
@@ -19,7 +19,8 @@ test('a value reaches the other thread as it was, however long its lists', async
   await fc.assert(
     fc.asyncProperty(values, async (value) => {
       const given = structuredClone(value);
-      expect(await unpack(structuredClone(await pack(given)))).toEqual(given);
+      const parcel = await pack(given);
+      expect(await unpack(structuredClone(parcel, { transfer: buffersOf(parcel) }))).toEqual(given);
     }),
     { seed: 1, numRuns: 30 },
   );

@@ -6,7 +6,7 @@ import type { Services } from '../services.js';
 import type { Entry } from '../verdicts/entry.js';
 import { keyOf, refOf } from '../workspace/project-results.js';
 import { oneAtATime } from '../workspace/one-at-a-time.js';
-import { timeSlices } from '../../project/time-slices.js';
+import { mapInSlices, timeSlices } from '../../project/time-slices.js';
 import type { Send } from './page.js';
 
 /** The first batch fills a screen, and none takes long enough to serialise to hold up the host. */
@@ -60,20 +60,33 @@ export class ResultsFeed {
 
   private async sendChanges(): Promise<void> {
     const { results, verdicts } = this.services;
-    // Before the first read has ended, an empty list would say that there are no results.
-    if (verdicts.entries.length === 0) await verdicts.refresh();
     if (this.isNewPage) this.sent.clear();
     this.isNewPage = false;
-    const folders = new Map(results.projects.map(({ root }) => [root, folderOf(root)]));
-    const current = new Set<string>();
+    if (this.sent.size === 0) {
+      const first = await verdicts.first(batchSizes.first);
+      if (first.length === batchSizes.first) await this.sendBatches(first);
+    }
+    // Before the first read has ended, an empty list would say that there are no results.
+    await verdicts.ready;
+    const { entries } = verdicts;
+    const rows = await this.sendBatches(entries);
+    const current = new Set(await mapInSlices(entries, keyOf));
+    const removed = [...this.sent.keys()].filter((key) => !current.has(key));
+    for (const key of removed) this.sent.delete(key);
+    await this.send({ type: 'rows', rows, removed, complete: true });
+    await this.send({ type: 'problems', problems: results.projects.flatMap(({ problems }) => problems) });
+  }
+
+  /** Sends the rows that changed, and returns those that did not fill a batch. */
+  private async sendBatches(entries: readonly Entry[]): Promise<ResultRow[]> {
+    const folders = new Map(this.services.results.projects.map(({ root }) => [root, folderOf(root)]));
     const pause = timeSlices();
     let rows: ResultRow[] = [];
-    for (const entry of verdicts.entries) {
+    for (const entry of entries) {
       await pause();
       const { root, result, stale, place } = entry;
       const key = keyOf(entry);
       const before = this.sent.get(key);
-      current.add(key);
       this.sent.set(key, entry);
       if (before?.result === result && before.stale === stale && before.place?.line === place?.line) continue;
       rows.push(rowOf(result, { key, folder: folders.get(root) ?? '', stale, line: place?.line }));
@@ -81,9 +94,6 @@ export class ResultsFeed {
       await this.send({ type: 'rows', rows, removed: [], complete: false });
       rows = [];
     }
-    const removed = [...this.sent.keys()].filter((key) => !current.has(key));
-    for (const key of removed) this.sent.delete(key);
-    await this.send({ type: 'rows', rows, removed, complete: true });
-    await this.send({ type: 'problems', problems: results.projects.flatMap(({ problems }) => problems) });
+    return rows;
   }
 }

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { messageOf } from '../../records/errors.js';
+import type { AssertionResult } from '../../records/result.js';
 import { mayHoldAssertions, type SourceCall } from '../source/calls.js';
 import { SourceTracker } from '../source/source-tracker.js';
 import type { Source } from '../source/source.js';
@@ -51,13 +52,16 @@ export class LiveVerdicts implements vscode.Disposable {
       if (document.uri.scheme === 'file') this.documents.set(pathKey(document.fileName), document);
     };
     vscode.workspace.textDocuments.forEach(onOpen);
-    this.ready = results.ready.then(this.update);
+    // The first read announces itself too, and placing everything once is enough.
+    this.ready = results.ready.then(() => {
+      results.onDidChange(this.update, undefined, this.subscriptions);
+      return this.update();
+    });
     const scripts = vscode.workspace.createFileSystemWatcher('**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs,json}');
     this.subscriptions = [
       this.changed,
       scripts,
       ...[scripts.onDidCreate, scripts.onDidChange, scripts.onDidDelete].map((on) => on(onEdit)),
-      results.onDidChange(this.update),
       vscode.workspace.onDidOpenTextDocument(onOpen),
       vscode.workspace.onDidChangeTextDocument(({ document }) => onEdit(document.uri)),
       vscode.workspace.onDidCloseTextDocument(({ uri }) => {
@@ -70,6 +74,24 @@ export class LiveVerdicts implements vscode.Disposable {
   find(ref: ResultRef): Entry | undefined {
     const project = this.results.project(ref.root);
     return project && this.byRef.get(keyOf({ ...ref, root: project.root }));
+  }
+
+  /**
+   * The first entries, without the wait for the others to be placed. It does wait until every result is read,
+   * since part of a folder could show an old pass as the latest.
+   */
+  async first(most: number): Promise<Entry[]> {
+    await this.results.ready;
+    const entries = this.entries.slice(0, most);
+    if (entries.length > 0) return entries;
+    const pause = timeSlices();
+    for (const { root, results } of this.results.projects) {
+      for (const result of results.slice(0, most - entries.length)) {
+        entries.push(await this.entryOf(root, result));
+        await pause();
+      }
+    }
+    return entries;
   }
 
   /** Resolves once the entries reflect the disk and the editors as they are now. */
@@ -107,6 +129,13 @@ export class LiveVerdicts implements vscode.Disposable {
     for (const subscription of this.subscriptions) subscription.dispose();
   }
 
+  private entryOf(root: string, result: AssertionResult): Promise<Entry> {
+    return entryOf(this.tracker, root, result).catch((error: unknown): Entry => {
+      this.log.debug(`Cannot follow ${result.file}: ${messageOf(error)}`);
+      return { root, id: result.id, result, stale: true };
+    });
+  }
+
   private async place(): Promise<void> {
     const pause = timeSlices();
     const byRef = new Map<string, Entry>();
@@ -114,10 +143,7 @@ export class LiveVerdicts implements vscode.Disposable {
     const snapshots = new Set<string | undefined>();
     for (const { root, results } of this.results.projects) {
       for (const result of results) {
-        const entry = await entryOf(this.tracker, root, result).catch((error: unknown): Entry => {
-          this.log.debug(`Cannot follow ${result.file}: ${messageOf(error)}`);
-          return { root, id: result.id, result, stale: true };
-        });
+        const entry = await this.entryOf(root, result);
         byRef.set(keyOf(entry), entry);
         for (const { file, snapshot } of result.sites) {
           const key = pathKey(resolve(root, file));

@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { JudgeError, type JudgeErrorCode, messageOf } from '../../records/errors.js';
 import type { Jobs } from './jobs.js';
-import { pack, type Parcel, unpack } from './parcels.js';
+import { buffersOf, pack, type Parcel, unpack } from './parcels.js';
 
 /** The worker keeps nothing that it cannot work out again, so an idle one gives its memory back. */
-const idleMs = 60_000;
+const idleMs = 30_000;
 
 export interface JobRequest {
   name: keyof Jobs;
@@ -35,7 +35,7 @@ async function ask(name: keyof Jobs, args: Parcel): Promise<JobReply> {
   clearTimeout(idleTimer);
   pending++;
   try {
-    worker.postMessage({ name, args, port: port2 } satisfies JobRequest, [port2]);
+    worker.postMessage({ name, args, port: port2 } satisfies JobRequest, [port2, ...buffersOf(args)]);
     return (await once(port1, 'message', { signal: failure }))[0] as JobReply;
   } catch (error) {
     throw failure.aborted ? failure.reason : error;

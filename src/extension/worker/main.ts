@@ -2,7 +2,7 @@ import { parentPort } from 'node:worker_threads';
 import { JudgeError } from '../../records/errors.js';
 import type { JobReply, JobRequest } from './in-worker.js';
 import { jobs } from './jobs.js';
-import { pack, unpack } from './parcels.js';
+import { buffersOf, pack, unpack } from './parcels.js';
 
 async function replyTo({ name, args }: JobRequest): Promise<JobReply> {
   try {
@@ -14,5 +14,7 @@ async function replyTo({ name, args }: JobRequest): Promise<JobReply> {
 }
 
 parentPort?.on('message', (request: JobRequest) => {
-  void replyTo(request).then((reply) => request.port.postMessage(reply));
+  void replyTo(request).then((reply) =>
+    request.port.postMessage(reply, 'value' in reply ? buffersOf(reply.value) : []),
+  );
 });

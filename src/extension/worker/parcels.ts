@@ -8,14 +8,18 @@ const batchSize = 50;
  * host, so long lists travel as batches of bytes, and each side converts those in slices of time.
  */
 export type Parcel =
-  { whole: unknown } | { batches: Uint8Array[] } | { items: Parcel[] } | { fields: [string, Parcel][] };
+  | { whole: unknown }
+  | { batches: Uint8Array<ArrayBuffer>[] }
+  | { items: Parcel[] }
+  | { fields: [string, Parcel][] };
 
 export async function pack(value: unknown, pause = timeSlices()): Promise<Parcel> {
   await pause();
   if (Array.isArray(value) && value.length > batchSize) {
-    const batches: Uint8Array[] = [];
+    const batches: Uint8Array<ArrayBuffer>[] = [];
     for (let start = 0; start < value.length; start += batchSize) {
-      batches.push(serialize(value.slice(start, start + batchSize)));
+      // A copy owns its memory, and so can be transferred.
+      batches.push(new Uint8Array(serialize(value.slice(start, start + batchSize))));
       await pause();
     }
     return { batches };
@@ -29,6 +33,13 @@ export async function pack(value: unknown, pause = timeSlices()): Promise<Parcel
   const fields: [string, Parcel][] = [];
   for (const [name, field] of Object.entries(value)) fields.push([name, await pack(field, pause)]);
   return { fields };
+}
+
+/** What can move to the other thread with no copy. */
+export function buffersOf(parcel: Parcel): ArrayBuffer[] {
+  if ('batches' in parcel) return parcel.batches.map(({ buffer }) => buffer);
+  if ('items' in parcel) return parcel.items.flatMap(buffersOf);
+  return 'fields' in parcel ? parcel.fields.flatMap(([, field]) => buffersOf(field)) : [];
 }
 
 export async function unpack(parcel: Parcel, pause = timeSlices()): Promise<unknown> {
