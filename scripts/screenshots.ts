@@ -33,7 +33,6 @@ async function photograph(editor: Editor): Promise<void> {
   };
   await editor.theme('Dark Modern');
   await editor.openFile('tests/support-bot.spec.ts');
-  // The editor drops its request for lenses if the palette takes the focus first.
   await editor.lens('Re-judge').first().waitFor();
   await editor.command('View: Show Judge Lens');
   await editor.treeRow('explains the refund').locator('.monaco-tl-twistie').click();

@@ -35,8 +35,3 @@ export function costText({ calls, ms, inputTokens, outputTokens, cachedInputToke
 export function kappaText(kappa: number | null): string {
   return kappa?.toFixed(2) ?? 'undefined';
 }
-
-/** Agent checks are written on a scale of 0 to 1, and matchers on one of 0 to 100. */
-export function scoreText(score: number, isAgentCheck: boolean): string {
-  return isAgentCheck ? (score / 100).toFixed(2) : String(score);
-}

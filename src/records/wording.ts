@@ -25,3 +25,8 @@ export function excerpt(text: string, most: number = 160): string {
   ];
   return letters.length > most ? `${letters.slice(0, most - 1).join('')}…` : letters.join('');
 }
+
+/** Agent checks are written on a scale of 0 to 1, and matchers on one of 0 to 100. */
+export function scoreText(score: number, isAgentCheck: boolean): string {
+  return isAgentCheck ? (score / 100).toFixed(2) : String(score);
+}

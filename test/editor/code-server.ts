@@ -1,6 +1,8 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { repository } from '../support/temp-project.js';
@@ -12,20 +14,26 @@ export function onPath(...names: string[]) {
     .find((path) => existsSync(path));
 }
 
+/** The others start seconds after a window opens, and the lenses are then drawn afresh under a click. */
+const builtIns = [
+  'javascript',
+  'json',
+  'json-language-features',
+  'theme-defaults',
+  'theme-seti',
+  'typescript-basics',
+];
+
 const userSettings = {
   'workbench.startupEditor': 'none',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
   'workbench.tips.enabled': false,
   'chat.disableAIFeatures': true,
-  'typescript.disableAutomaticTypeAcquisition': true,
-  'typescript.validate.enable': false,
-  'javascript.validate.enable': false,
+  'json.schemaDownload.enable': false,
   'files.autoSave': 'off',
   'files.hotExit': 'off',
-  'git.enabled': false,
   'telemetry.telemetryLevel': 'off',
-  'typescript.tsserver.useSyntaxServer': 'always',
   'workbench.reduceMotion': 'on',
   'editor.cursorBlinking': 'solid',
   'editor.minimap.enabled': false,
@@ -42,6 +50,7 @@ export async function startCodeServer({ workspaceTrust = false } = {}) {
   const folders = {
     user: join(scratch, 'data/User'),
     extensions: join(scratch, 'extensions'),
+    builtIns: join(scratch, 'built-ins'),
     bin: join(scratch, 'bin'),
   };
   for (const folder of Object.values(folders)) mkdirSync(folder, { recursive: true });
@@ -51,22 +60,33 @@ export async function startCodeServer({ workspaceTrust = false } = {}) {
     recursive: true,
   });
 
+  for (const name of builtIns) {
+    symlinkSync(join(prefix, 'share/code-server/lib/vscode/extensions', name), join(folders.builtIns, name));
+  }
+
   const node = join(prefix, 'bin/node');
   const args = [
     join(prefix, 'share/code-server/out/node/entry.js'),
     ...['--config', join(scratch, 'config.yaml')],
     ...['--user-data-dir', join(scratch, 'data')],
     ...['--extensions-dir', folders.extensions],
+    ...['--builtin-extensions-dir', folders.builtIns],
   ];
-  // Built-in extensions send telemetry despite --disable-telemetry, so they are given no way out.
-  const deadEnd = process.env.OLLAMA_HOST;
+  // Built-in extensions can send telemetry despite --disable-telemetry, so they are given no way out.
+  const hostsAskedFor = new Set<string>();
+  const deadEnd = createServer().listen(0, '127.0.0.1').unref();
+  deadEnd.on('connect', ({ url }, socket) => {
+    hostsAskedFor.add(url!);
+    socket.destroy();
+  });
+  await once(deadEnd, 'listening');
   // VSCODE_CLI keeps the server from asking a login shell for its PATH.
   const env = {
     ...process.env,
     EXTENSIONS_GALLERY: '{}',
     PATH: folders.bin,
     VSCODE_CLI: '1',
-    HTTPS_PROXY: deadEnd,
+    HTTPS_PROXY: `http://127.0.0.1:${(deadEnd.address() as AddressInfo).port}`,
   };
   execFileSync(node, [...args, '--install-extension', join(repository, 'judge-lens.vsix')], { env });
 
@@ -97,9 +117,11 @@ export async function startCodeServer({ workspaceTrust = false } = {}) {
   return {
     url,
     scratch,
+    hostsAskedFor,
     async stop() {
       process.kill(-server.pid!, 'SIGKILL');
       await exited;
+      deadEnd.close();
       rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
     },
   };

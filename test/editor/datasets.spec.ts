@@ -12,7 +12,7 @@ const dataset = `{
 }
 `;
 
-test('Harvest drafts a case, Label corrects it, and Probe Rubrics asks before it calls', async ({
+test('Harvest drafts a case, Label and the thumbs-down correct it, and Probe Rubrics asks before it calls', async ({
   editor,
   project,
   judge,
@@ -26,12 +26,20 @@ test('Harvest drafts a case, Label corrects it, and Probe Rubrics asks before it
   await editor.command('Judge: Harvest');
   await expect(editor.notice(`Added 1 unreviewed case to ${file}`)).toBeVisible();
   await expect(editor.treeRow('calibration.json')).toContainText('1 case · 1 unreviewed');
+  const labelled = (expected: string) =>
+    expect
+      .poll(() => read(project.root, file))
+      .toMatch(new RegExp(`"opening hours",\\s+"expected": "${expected}",\\s+"reviewed": true`));
   await editor.clickLens('Label');
-  await editor.pick('The judge got this wrong');
+  await editor.pick('The judge got this right');
   await expect(editor.treeRow('calibration.json')).toContainText('1 case · all reviewed');
-  expect(JSON.parse(read(project.root, file)).cases).toMatchObject([
-    { name: 'opening hours', expected: 'pass', judgeSaid: 'fail', reviewed: true },
-  ]);
+  await labelled('fail');
+  await editor.treeRow('opening hours').hover();
+  await editor.treeRow('opening hours').getByRole('button', { name: 'The Judge Got This Wrong' }).click();
+  await labelled('pass');
+  await expect(editor.notice('Labelled pass')).toBeVisible();
+  expect(JSON.parse(read(project.root, file)).cases).toMatchObject([{ judgeSaid: 'fail' }]);
+  await editor.command('Notifications: Clear All Notifications');
 
   const calls = judge.requests.length;
   judge.options.decide = () => true;
@@ -95,12 +103,17 @@ test('dataset lenses make minimal edits that undo, and Calibrate uses what is on
     await editor.command('Judge: Calibrate');
     await expect(editor.pickerRow('rival').getByRole('checkbox')).toBeChecked();
     await editor.page.getByRole('button', { name: 'OK' }).click();
+    await expect.poll(() => judge.requests.length).toBe(7);
     await editor.choose(/Calibrating.*2 of 6/, 'Cancel');
     await expect(editor.notice('Calibrating')).toBeHidden();
     expect(judge.requests).toHaveLength(7);
   });
 
-  await test.step('the schema and a syntax error are reported', async () => {
+  await test.step('the schema completes, and its errors and a syntax error are reported', async () => {
+    await editor.replaceWord('"three"', 'fail', 'f');
+    await editor.page.keyboard.press('Control+Space');
+    await expect(editor.page.locator('.suggest-widget')).toContainText('"fail"');
+    await editor.page.keyboard.press('Enter');
     await editor.replaceWord('"one"', 'pass', 'maybe');
     await editor.command('View: Toggle Problems');
     await expect(editor.problems.filter({ hasText: /Value is not accepted/ })).toBeVisible();

@@ -7,10 +7,12 @@ export class Editor {
   /** Opens a folder, or a `.code-workspace` file, and waits for the extension to start. */
   async open(path: string, server = process.env.EDITOR_URL) {
     const kind = path.endsWith('.code-workspace') ? 'workspace' : 'folder';
-    await this.page.goto(`${server}/?${kind}=${encodeURIComponent(path)}`);
-    await expect(this.page.locator('.explorer-folders-view .monaco-list-row').first()).toBeVisible({
-      timeout: 60_000,
-    });
+    const firstRow = this.page.locator('.explorer-folders-view .monaco-list-row').first();
+    // The workbench can miss the folders of a workspace file that it reads for the first time.
+    await expect(async () => {
+      await this.page.goto(`${server}/?${kind}=${encodeURIComponent(path)}`);
+      await expect(firstRow).toBeVisible({ timeout: kind === 'workspace' ? 8000 : 60_000 });
+    }).toPass({ timeout: 60_000 });
   }
 
   /** Runs a command by its title in the palette, such as `Judge: Open Report`. */
@@ -30,7 +32,12 @@ export class Editor {
       if (await this.input.isVisible()) await this.input.press('Escape');
       await this.page.keyboard.press('F1');
       await this.input.fill(query, { timeout: 2000 });
-      await this.pickerRow(row).click({ timeout: 3000 });
+      // One title can start another, as "Re-judge" does "Re-judge with…".
+      await this.page
+        .locator('.quick-input-list .label-name:visible')
+        .getByText(row, { exact: true })
+        .first()
+        .click({ timeout: 3000 });
     }).toPass({ timeout: 40_000 });
   }
 
@@ -89,8 +96,7 @@ export class Editor {
 
   /** Types over one word of a line, and does not save. */
   async replaceWord(line: string, word: string, replacement: string) {
-    const { x, y } = await this.pointAt(line, word);
-    await this.page.mouse.dblclick(x, y);
+    await this.line(line).dblclick({ position: await this.pointAt(line, word) });
     await this.page.keyboard.insertText(replacement);
     await expect(this.line(line)).toContainText(replacement);
   }
@@ -98,14 +104,14 @@ export class Editor {
   async hover(line: string, word: string) {
     const hover = this.page.locator('.monaco-hover:visible');
     await expect(async () => {
-      const { x, y } = await this.pointAt(line, word);
       await this.page.mouse.move(0, 0);
-      await this.page.mouse.move(x, y, { steps: 2 });
+      await this.line(line).hover({ position: await this.pointAt(line, word) });
       await expect(hover.locator('.markdown-hover strong').first()).toBeVisible({ timeout: 3000 });
     }).toPass({ timeout: 30_000 });
     return hover;
   }
 
+  /** Relative to the line, which moves down as lenses appear above it. */
   private pointAt(line: string, word: string) {
     return this.line(line).evaluate((element, word) => {
       const showText = 4;
@@ -115,8 +121,8 @@ export class Editor {
         if (offset < text.textContent!.length) {
           const range = element.ownerDocument.createRange();
           range.setStart(text, offset);
-          const { x, y, height } = range.getBoundingClientRect();
-          return { x, y: y + height / 2 };
+          const { x, height } = element.getBoundingClientRect();
+          return { x: range.getBoundingClientRect().x - x, y: height / 2 };
         }
         offset -= text.textContent!.length;
       }

@@ -18,7 +18,11 @@ export const dotenvOf = (values: Record<string, string>) =>
 export const test = base.extend<{ judge: JudgeServer; project: TempProject; editor: Editor }>({
   launchOptions: [
     ({ launchOptions }, use) =>
-      use({ ...launchOptions, executablePath: onPath('chromium', 'chromium-browser') }),
+      use({
+        ...launchOptions,
+        executablePath: onPath('chromium', 'chromium-browser'),
+        args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+      }),
     { scope: 'worker' },
   ],
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.

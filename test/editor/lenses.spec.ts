@@ -84,6 +84,7 @@ test('a lens follows its assertion, is never green once edited or errored, and s
 }) => {
   project.write('hours.test.ts', hoursSpec.replace(", 'Is closed on Sunday'", ''));
   await runVitest(project.root);
+  project.write('later.ts', "expect({ botResponse: 'Hi', rubric: 'Greets' }).toPassRubric();");
   const calls = judge.requests.length;
   await editor.open(project.root);
   await editor.openFile('hours.test.ts');
@@ -109,6 +110,13 @@ test('a lens follows its assertion, is never green once edited or errored, and s
   await expect(editor.statusBar).toHaveAttribute('aria-label', /Judge Lens: 1 stale\./);
   await keyboard.press('Control+z');
   await expect(editor.lens('✓ 100')).toBeVisible();
+
+  await test.step('lenses appear though a new editor loses the focus at once', async () => {
+    await editor.openFile('later.ts');
+    await keyboard.press('F1');
+    await expect.poll(() => editor.lensRows()).toEqual(['○ Not run yet | Judge now']);
+    await editor.openFile('hours.test.ts');
+  });
 
   judge.options.reply = () => ({ status: 401 });
   rmSync(join(project.root, '.judge/cache'), { recursive: true });

@@ -26,6 +26,8 @@ async function review(editor: Editor, project: TempProject, text: string) {
   project.write(defaultDatasetFile, text);
   await editor.open(project.root);
   await editor.command('Judge: Review Labels');
+  // Keys that are pressed before the page has the focus go to the workbench.
+  await expect.poll(() => editor.webview.locator('main').evaluate(() => document.hasFocus())).toBe(true);
   const saved = () => readFileSync(join(project.root, defaultDatasetFile), 'utf8');
   return { view: editor.webview, keyboard: editor.page.keyboard, saved };
 }
@@ -77,10 +79,27 @@ test('labels are given by key, least certain first, as minimal edits that undo',
   await keyboard.press('ControlOrMeta+z');
   await expect(view.locator('.note')).toHaveCount(0);
 
+  await test.step('a note field that is left untouched does not erase a note that arrived meanwhile', async () => {
+    await keyboard.press('ControlOrMeta+s');
+    await expect.poll(saved).toBe(noted);
+    await keyboard.press('n');
+    await expect(view.getByRole('textbox', { name: 'Note' })).toBeFocused();
+    project.write(
+      defaultDatasetFile,
+      noted.replace('"input"', '"note": "Theirs", "input"').replace('"sure"', '"surest"'),
+    );
+    await expect(heading(view)).toHaveText('surest');
+    await keyboard.press('Enter');
+    await expect(view.locator('.note')).toHaveText('Theirs');
+  });
+
+  await view.getByRole('combobox').click();
+  await view.getByRole('option', { name: 'Random' }).click();
+  await expect(view.getByText('Case 1 of 3')).toBeVisible();
   await view.getByRole('combobox').click();
   await view.getByRole('option', { name: 'As in the file' }).click();
   await expect(view.getByText('Case 1 of 3')).toBeVisible();
-  await expect(heading(view)).toHaveText('sure');
+  await expect(heading(view)).toHaveText('surest');
   await keyboard.press('ArrowRight');
   await expect(heading(view)).toHaveText('doubtful');
   expect(judge.requests).toEqual([]);

@@ -121,6 +121,8 @@ test('false passes are reviewed by key, and the figures follow with no call', as
   await keyboard.press('k');
   await expect(heading(view)).toHaveText('mislabelled');
   expect(dataset()).toBe(before);
+  // No key decides a case whose material is still on its way.
+  await expect(view.locator('.turns')).toContainText('for a full refund');
   await keyboard.press('f');
   await expect(view.locator('.figures')).toContainText(/Accuracy 67%.*False passes 1/);
   await expect.poll(dataset).toBe(before.replace(/("mislabelled",\s+"expected": )"fail"/, '$1"pass"'));
@@ -138,7 +140,12 @@ test('false passes are reviewed by key, and the figures follow with no call', as
   expect(judge.requests.slice(calls).map(({ model }) => model)).toEqual(['test-judge']);
 });
 
-test('a probe run shows what got through, and keeps it for review', async ({ editor, project, judge }) => {
+test('a probe run shows what got through, keeps it for review, and is exported with the results', async ({
+  editor,
+  project,
+  judge,
+  context,
+}) => {
   await record(project, 'gives the time', 1, { botResponse: 'It leaves at noon.', rubric: ['Says noon'] });
   await editor.open(project.root);
   await editor.command('Judge: Probe Rubrics');
@@ -151,11 +158,8 @@ test('a probe run shows what got through, and keeps it for review', async ({ edi
   await button(view, 'Add All to Dataset').click();
   await expect(editor.notice('Added 1 unreviewed case')).toBeVisible();
   expect(judge.requests.length).toBe(calls);
-});
 
-test('Export Report writes a file that opens on its own', async ({ editor, project, judge, context }) => {
   await recordResults(project, judge);
-  await editor.open(project.root);
   await editor.command('Judge: Export Report');
   await expect(editor.input).toHaveValue(/report\.html$/);
   await editor.input.press('Enter');
@@ -163,4 +167,8 @@ test('Export Report writes a file that opens on its own', async ({ editor, proje
   const page = await context.newPage();
   await page.goto(pathToFileURL(join(project.root, '.judge/report.html')).href);
   await expect(rows(page)).toHaveCount(9);
+  await tab(page, 'Probes').click();
+  await expect(rows(page)).toHaveText([/gives the time.*Passed the rubric parroted back/]);
+  await expect(button(page, 'Add All to Dataset')).toHaveCount(0);
+  await expectAccessible(page);
 });

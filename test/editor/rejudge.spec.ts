@@ -29,6 +29,16 @@ test('Re-judge needs no node on the PATH, shows what changed, and the next run a
     await editor.pick('test-judge');
     await editor.pick('3 samples');
     await expect(editor.notice('Trial with test-judge ×3: ✓ 100 · 3/3 met · 2/3 votes')).toBeVisible();
+    await editor.clickLens('Re-judge with…');
+    await editor.pick('A jury');
+    await expect(editor.input).toHaveAttribute('placeholder', 'Pick the jurors');
+    await editor.pick('test-judge');
+    await editor.pick('Another model');
+    await editor.page.getByRole('button', { name: 'OK' }).click();
+    await editor.answer('A model id', 'juror');
+    // The test's own vote is replayed, and a tie fails.
+    await expect(editor.notice(/Trial with .*juror.*: ✗ .* 1\/2 votes/)).toBeVisible();
+    expect(judge.requests.at(-1)!.model).toBe('juror');
     await expect(editor.lens('✗ 67')).toBeVisible();
     expect(await runVitest(project.root)).toContain('1 failed');
   });
@@ -52,6 +62,19 @@ test('Re-judge needs no node on the PATH, shows what changed, and the next run a
     await editor.clickLens(rejudge);
     await expect.poll(() => judge.requests.at(-1)!.model).toBe('second-judge');
     await expect(editor.statusBar).toContainText('second-judge');
+  });
+
+  await test.step('an edit to an imported rubric is stale, and is what is re-judged', async () => {
+    const [line] = /^const rubric.*/m.exec(hoursSpec)!;
+    project.write('rubrics.ts', `export ${line}`);
+    project.write('hours.test.ts', hoursSpec.replace(line, "import { rubric } from './rubrics.js';"));
+    await expect(editor.lens('Stale')).toBeVisible();
+    await runVitest(project.root);
+    await expect(editor.lens('✓ 100')).toBeVisible();
+    project.write('rubrics.ts', `export ${line.replace('Sunday', 'Monday')}`);
+    await editor.clickLens(rejudge, 'Stale');
+    await expect(editor.lens('✓ 100')).toBeVisible();
+    expect(lastMessageOf(judge.requests.at(-1)!)).toContain('Is closed on Monday');
   });
 });
 

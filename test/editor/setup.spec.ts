@@ -98,4 +98,13 @@ test("one of the editor's language models judges, with no provider's SDK loaded 
     expect(loaded.filter(isSdk)).toEqual([]);
   }).toPass({ timeout: 20_000 });
   expect(statSync(join(repository, 'judge-lens.vsix')).size).toBeLessThan(2_000_000);
+
+  await test.step("an embedded model's download shows its percentage, and can be cancelled", async () => {
+    project.write('node_modules/node-llama-cpp/package.json', '{}');
+    project.write('.env', 'JUDGE_MODEL=embedded/house/small/q8.gguf\nJUDGE_MODELS_DIR=models\n');
+    await editor.page.keyboard.press('Escape');
+    await editor.clickLens(/^Re-judge$/);
+    await editor.choose(/Downloading house\/small\/q8.gguf.* 25% of 4 MB/, 'Cancel');
+    await expect.poll(() => readdirSync(join(project.root, 'models/house/small'))).toEqual([]);
+  });
 });

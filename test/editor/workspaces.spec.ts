@@ -41,6 +41,7 @@ test('two apps with one test title keep their own judge and cache, as one root a
 test('a cache alone, a recreated folder, a burst of 10,000 results and a newer format all show', async ({
   editor,
   project,
+  judge,
 }) => {
   project.write('hours.test.ts', hoursSpec);
   await runVitest(project.root);
@@ -66,10 +67,14 @@ test('a cache alone, a recreated folder, a burst of 10,000 results and a newer f
   await expect(editor.statusBar).toHaveAttribute('aria-label', /10,001 failed/);
   await editor.openFile('hours.test.ts');
   await expect(editor.lens('✗ 0/10001 passed')).toBeVisible();
+  await editor.clickLens(/^Re-judge$/);
+  const dialog = editor.page.locator('.monaco-dialog-box', { hasText: 'This judges 10,001 responses again' });
+  await dialog.getByRole('button', { name: 'Cancel' }).click();
 
   project.write(`.judge/results/${'f'.repeat(32)}.json`, '{ "version": 99 }');
   await expect(editor.notice(`${'f'.repeat(32)}.json has format version 99`)).toBeVisible();
   await expect(editor.treeRow('Results may be missing')).toBeVisible();
+  expect(judge.requests).toHaveLength(1);
 });
 
 test('an untrusted workspace only displays: no config is run and no call is made', async ({

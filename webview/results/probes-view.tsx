@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ProbesView as Probes } from '../../src/records/report.js';
 import { Icon, OutcomeIcon } from '../controls/icon.js';
-import { EmptyState, Notice } from '../controls/layout.js';
+import { EmptyState, Notice, Section } from '../controls/layout.js';
 import { ScrollPane } from '../controls/scroll-pane.js';
 import { Button } from '../controls/toolkit.js';
 import { RowContent, VirtualList } from '../controls/virtual-list.js';
@@ -10,6 +10,7 @@ import { post } from '../host/host.js';
 import { useKeptState } from '../host/kept-state.js';
 import { useSession } from '../host/session.js';
 import { Judged } from '../judged/judged.js';
+import { VoteGrid } from '../judged/vote-grid.js';
 
 type Finding = Probes['findings'][number];
 
@@ -27,7 +28,7 @@ export function ProbesView({
   if (!finding) {
     return (
       <EmptyState icon="shield" title="No probe got through">
-        {[summary, ...notices].map((text) => (
+        {[`${moment(at)}: ${summary}`, ...notices].map((text) => (
           <p key={text}>{text}</p>
         ))}
       </EmptyState>
@@ -55,9 +56,7 @@ export function ProbesView({
             />
           )}
         </VirtualList>
-        <p className="side-foot muted">
-          {moment(at)} · {costText(cost)}
-        </p>
+        <p className="side-foot muted">Probed {moment(at)}</p>
       </div>
       <ScrollPane label="Probe" subject={finding.key}>
         <header className="subject">
@@ -86,9 +85,14 @@ export function ProbesView({
           </Notice>
         )}
         <Judged key={finding.key} input={input} images={undefined} answer={verdict} />
-        {notices.map((notice) => (
-          <Notice key={notice}>{notice}</Notice>
-        ))}
+        {verdict && verdict.votes.length > 1 && <VoteGrid verdict={verdict} />}
+        <Section title="About the whole run">
+          {[costText(cost), ...notices].map((text) => (
+            <p key={text} className="muted">
+              {text}
+            </p>
+          ))}
+        </Section>
       </ScrollPane>
     </div>
   );

@@ -1,13 +1,13 @@
 import { type ReactNode, useState } from 'react';
 import type { ResultDetail, ResultRow } from '../../src/records/report.js';
 import { type AssertionResult, inputOf } from '../../src/records/result.js';
-import { count } from '../../src/records/wording.js';
+import { count, scoreText } from '../../src/records/wording.js';
 import { LinkButton } from '../controls/buttons.js';
 import { Icon, OutcomeIcon } from '../controls/icon.js';
 import { Facts, Meter, Notice, Section } from '../controls/layout.js';
 import { ScrollPane } from '../controls/scroll-pane.js';
 import { Button } from '../controls/toolkit.js';
-import { costText, dataText, moment, scoreText, shortModel } from '../format.js';
+import { costText, dataText, moment, shortModel } from '../format.js';
 import { post, readOnly } from '../host/host.js';
 import { useSession } from '../host/session.js';
 import { Judged } from '../judged/judged.js';

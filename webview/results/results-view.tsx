@@ -1,12 +1,12 @@
 import { type ReactNode, useEffect, useMemo } from 'react';
 import type { ResultRow } from '../../src/records/report.js';
+import { scoreText } from '../../src/records/wording.js';
 import { Toggle } from '../controls/buttons.js';
 import { Icon, OutcomeIcon } from '../controls/icon.js';
 import { EmptyState, Spinner } from '../controls/layout.js';
 import { Button, TextField } from '../controls/toolkit.js';
 import { useKeys } from '../controls/use-keys.js';
 import { RowContent, VirtualList } from '../controls/virtual-list.js';
-import { scoreText } from '../format.js';
 import { post, readOnly } from '../host/host.js';
 import { ResultPane } from './result-pane.js';
 import { type Results, useSearch } from './use-results.js';

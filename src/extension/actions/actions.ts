@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { progressListeners } from '../../providers/embedded/progress.js';
 import { JudgeError, type JudgeErrorCode, messageOf } from '../../records/errors.js';
 import { inertText } from './inert-text.js';
 
@@ -57,10 +58,17 @@ export class Actions {
     this.log.info(title);
     return vscode.window.withProgress(
       { title: inertText(title), location: vscode.ProgressLocation.Notification, cancellable: true },
-      (progress, token) => {
+      async (progress, token) => {
         const controller = new AbortController();
         token.onCancellationRequested(() => controller.abort());
-        return work(controller.signal, progress);
+        // An embedded model is downloaded inside whichever action first needs it.
+        const onDownload = (line: string): void => progress.report({ message: inertText(line) });
+        progressListeners.add(onDownload);
+        try {
+          return await work(controller.signal, progress);
+        } finally {
+          progressListeners.delete(onDownload);
+        }
       },
     );
   }

@@ -1,7 +1,7 @@
-import { count, excerpt } from '../../records/wording.js';
+import { count, excerpt, scoreText } from '../../records/wording.js';
 import { markdownText } from '../actions/inert-text.js';
 import { byUrgency, type Entry } from '../verdicts/entry.js';
-import { entryLine, markOf, responseOf, scoreText, summaryOf, titleOf } from '../verdicts/wording.js';
+import { entryLine, markOf, responseOf, summaryOf, titleOf } from '../verdicts/wording.js';
 
 const mostEntries = 3;
 const mostRequirements = 12;
@@ -22,11 +22,11 @@ export function hoverTextOf(entries: readonly Entry[]): string {
 }
 
 function sectionOf(entry: Entry, isLoop: boolean): string {
-  const { verdict, error } = entry.result;
+  const { verdict, error, agent } = entry.result;
   const response = responseOf(entry.result);
   const minScore = verdict?.input.minScore;
   const notes = [
-    ...(minScore === undefined ? [] : [`threshold ${scoreText(minScore, entry.result)}`]),
+    ...(minScore === undefined ? [] : [`threshold ${scoreText(minScore, agent !== undefined)}`]),
     ...(isLoop ? [titleOf(entry.result)] : []),
     ...(verdict ? [verdict.judge] : []),
   ];

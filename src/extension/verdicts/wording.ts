@@ -2,7 +2,7 @@ import { counted } from '../../engine/score.js';
 import { listOf } from '../../records/input.js';
 import { type AssertionResult, inputOf } from '../../records/result.js';
 import type { Criterion, Verdict } from '../../records/verdict.js';
-import { excerpt } from '../../records/wording.js';
+import { excerpt, scoreText } from '../../records/wording.js';
 import type { ResultDraft } from '../../store/results.js';
 import { isFromEditor } from '../workspace/editor-results.js';
 import { byUrgency, countStates, type Entry, type State, stateOf } from './entry.js';
@@ -13,16 +13,11 @@ const past = { pass: 'passed', fail: 'failed', error: 'errored' };
 /** What a verdict is worded from. */
 export type Judged = Pick<AssertionResult, 'outcome' | 'verdict' | 'error' | 'negated' | 'soft' | 'agent'>;
 
-/** A score on the scale that its assertion was written in. */
-export function scoreText(score: number, { agent }: Pick<Judged, 'agent'>): string {
-  return agent ? (score / 100).toFixed(2) : String(score);
-}
-
 /** Such as `✗ 67 · 2/3 met · 2/3 votes`. */
 export function verdictLine(judged: Judged): string {
   const { outcome, verdict, error, negated, soft } = judged;
   if (!verdict) return `${marks.error} Errored: ${excerpt(error?.message ?? 'no verdict', 70)}`;
-  const score = scoreText(verdict.score, judged);
+  const score = scoreText(verdict.score, judged.agent !== undefined);
   const agreeing = verdict.votes.filter(({ pass }) => pass === verdict.pass).length;
   return [
     `${marks[outcome]} ${negated ? `.not: judged ${verdict.pass ? 'pass' : 'fail'} at ${score}` : score}`,
