@@ -106,7 +106,7 @@ test('a new build of a model is a miss, and with its server down the grading it 
 test("a model's facts are written once, however many votes it casts", async () => {
   const { judge, cacheFolder, cacheFiles } = await judgedProject();
   const firstToken = [{ token: 'yes', probability: 1 }];
-  let release = () => undefined as void;
+  let release!: () => void;
   const held = new Promise<void>((resolve) => (release = resolve));
   const run = (wait?: Promise<void>) => {
     const complete = async () => (await wait, { text: '', stop: 'end' as const, firstToken });
