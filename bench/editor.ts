@@ -213,7 +213,7 @@ async function control(): Promise<void> {
       await row('Without Judge Lens: window start', () => editor.command('View: Close All Editors'), true);
       if (await editor.page.getByRole('tab', { name: 'Judge Lens' }).count())
         throw new Error('Judge Lens is still installed.');
-      await row('Without Judge Lens: opening 10,000 cases as text', async () => {
+      await row('Without Judge Lens: opening 10,000 cases as text, and a wait', async () => {
         await editor.openFile(defaultDatasetFile);
         // The text reaches the host, and VS Code's JSON extension, only after it is on screen.
         await sleep(settleMs);

@@ -97,7 +97,7 @@ export async function latestByFile(stored: readonly AssertionResult[]): Promise<
 }
 
 /** Orders results by file, then by their line in it. */
-export function byPlace(a: AssertionResult, b: AssertionResult): number {
+function byPlace(a: AssertionResult, b: AssertionResult): number {
   if (a.file !== b.file) return a.file < b.file ? -1 : 1;
   return lineInTest(a) - lineInTest(b) || a.ordinal - b.ordinal || a.at - b.at;
 }
