@@ -95,6 +95,8 @@ test('an untrusted workspace only displays: no config is run and no call is made
     await editor.line('await expect').click();
     for (const command of ['Re-judge', 'Calibrate', 'Probe Rubrics', 'Select Model']) {
       await editor.command(`Judge: ${command}`);
+      // The editor shows no toast for a fourth notice in quick succession.
+      await editor.command('Notifications: Show Notifications');
       await expect(editor.notice('only shows results in Restricted Mode')).toBeVisible();
       await editor.command('Notifications: Clear All Notifications');
     }
