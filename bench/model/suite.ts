@@ -9,7 +9,7 @@ import { casesAtOnce, measureFloor, type Run, runTool } from './runs.js';
 import { loadSet, type Selection } from './sets.js';
 import { modelTables, type Row } from './tables.js';
 
-export const modelTools = ['judge-lens', 'promptfoo', 'autoevals'] as const;
+export const modelTools = ['judge-lens', 'judge-lens-calibrate', 'promptfoo', 'autoevals'] as const;
 export type ModelTool = (typeof modelTools)[number];
 
 export interface ModelOptions extends Selection {

@@ -77,6 +77,12 @@ const falsePassRate = (rows: Row[]): number | null => agreementIn(rows).falsePas
 
 const targets: Target[] = [
   { measure: 'Seconds per verdict', sets: publicSets, of: secondsPerVerdict, ...halved },
+  ...publicSets.map((set) => ({
+    measure: `Seconds per verdict, ${set}`,
+    sets: [set],
+    of: secondsPerVerdict,
+    ...halved,
+  })),
   { measure: 'False-pass rate', sets: publicSets, of: falsePassRate, ...halved },
   {
     measure: 'Accuracy, without which fewer false passes are no win',
@@ -106,7 +112,7 @@ function targetCells(target: Target, all: Row[]): string[][] {
   }));
   const ours = figures.find(({ tool }) => tool === us);
   const best = figures
-    .filter(({ tool, value }) => tool !== us && !Number.isNaN(value))
+    .filter(({ tool, value }) => !tool.startsWith(us) && !Number.isNaN(value))
     .sort((a, b) => a.value - b.value)
     .at(target.best === 'lowest' ? 0 : -1);
   if (!ours || !best) return [];
@@ -117,7 +123,7 @@ function targetCells(target: Target, all: Row[]): string[][] {
 }
 
 export function modelTables(rows: Row[]): string[] {
-  const builds = new Set(rows.filter(({ tool }) => tool === us).map(({ run }) => run.commit));
+  const builds = new Set(rows.filter(({ tool }) => tool.startsWith(us)).map(({ run }) => run.commit));
   return [
     table(
       ['Set', 'Tool', 'Cases', 'Accuracy (95% interval)', 'Kappa', 'False passes', 'False fails', 'Errors'],

@@ -4,6 +4,7 @@ import type { CreateJudge, Job, JobResult, ToolName } from './tools/tool.js';
 
 const tools: Record<ToolName, () => Promise<{ createJudge: CreateJudge }>> = {
   'judge-lens': () => import('./tools/judge-lens.js'),
+  'judge-lens-calibrate': () => import('./tools/judge-lens-calibrate.js'),
   promptfoo: () => import('./tools/promptfoo.js'),
   autoevals: () => import('./tools/autoevals.js'),
   openai: () => import('./tools/openai.js'),

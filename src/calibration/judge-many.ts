@@ -5,7 +5,7 @@ import type { RunOptions } from '../engine/judgement.js';
 import type { Project } from '../project/project.js';
 import { cacheModeOf, concurrencyOf } from '../project/run-settings.js';
 import { type ErrorRecord, type JudgeErrorCode, toErrorRecord } from '../records/errors.js';
-import type { RecordedInput } from '../records/input.js';
+import { listOf, type RecordedInput } from '../records/input.js';
 import type { Verdict } from '../records/verdict.js';
 
 /** Enough to keep any provider's queue full, and few enough that their prompts and images take little memory. */
@@ -55,7 +55,7 @@ export async function judgeMany<Item extends Job>(
     }
   };
 
-  const queue = jobs.entries();
+  const queue = groupedBySources(jobs).values();
   let stopped = false;
   const work = async (): Promise<void> => {
     try {
@@ -74,4 +74,16 @@ export async function judgeMany<Item extends Job>(
   };
   const workers = Math.min(jobs.length, Math.max(leastInFlight, concurrencyOf(settings) ?? 0));
   await Promise.all(Array.from({ length: workers }, work));
+}
+
+/** Jobs with the same sources go one after another, so that a server with a prefix cache reads those once. */
+function groupedBySources<Item extends Job>(jobs: readonly Item[]): [index: number, job: Item][] {
+  const groups = new Map<string, [number, Item][]>();
+  for (const [index, job] of jobs.entries()) {
+    const sources = listOf(job.input.context).join('\n');
+    const group = groups.get(sources) ?? [];
+    group.push([index, job]);
+    groups.set(sources, group);
+  }
+  return [...groups.values()].flat();
 }

@@ -26,13 +26,9 @@ export function labelled(label: string, text: string): string {
 /** Wraps data in a tag that is named after the data itself. */
 export function quoted(lines: readonly string[]): string {
   const body = lines.join('\n');
-  const tag = tagOf(body);
+  // The hash can be short, since `inert` leaves no material tag standing in the data anyway.
+  const tag = `material-${digest(body).slice(0, 6)}`;
   return `<${tag}>\n${body}\n</${tag}>\n`;
-}
-
-/** It can be short, since `inert` leaves no material tag standing in the data anyway. */
-function tagOf(body: string): string {
-  return `material-${digest(body).slice(0, 6)}`;
 }
 
 const speakers: Record<Turn['role'], string> = {
@@ -75,28 +71,26 @@ function sourceLines(context: RecordedInput['context']): string[] {
 export interface Material {
   /** The sources and the whole exchange, quoted, and then the images. */
   parts: PromptPart[];
-  /** The sources alone, in a tag that is left open for one statement of the response. */
-  sources?: { opened: PromptPart; closingTag: string };
+  /** The sources alone, quoted by themselves so that every response grounded in them opens with the same text. */
+  sources: PromptPart[];
 }
 
 /** `swapped` puts the reference image after the image under test. */
 export function materialOf(input: RecordedInput, swapped: boolean = false): Material {
   const sources = sourceLines(input.context);
-  const lines = [...sources, ...exchangeLines(exchangeOf(input))];
-  const text: PromptPart[] = lines.length > 0 ? [{ type: 'text', text: quoted(lines) }] : [];
+  const text = quotedParts([...sources, ...exchangeLines(exchangeOf(input))]);
   const images = [
     imageParts('Reference image', input.referenceImage),
     imageParts('Image to judge', input.image),
   ];
-  const parts = endingSharedPrefix([...text, ...(swapped ? images.toReversed() : images).flat()]);
-  if (sources.length === 0) return { parts };
-  const tag = tagOf(lines.join('\n'));
-  const opened: PromptPart = {
-    type: 'text',
-    text: `<${tag}>\n${sources.join('\n')}\n`,
-    endsSharedPrefix: true,
+  return {
+    parts: endingSharedPrefix([...text, ...(swapped ? images.toReversed() : images).flat()]),
+    sources: endingSharedPrefix(quotedParts(sources)),
   };
-  return { parts, sources: { opened, closingTag: `</${tag}>` } };
+}
+
+function quotedParts(lines: readonly string[]): PromptPart[] {
+  return lines.length > 0 ? [{ type: 'text', text: quoted(lines) }] : [];
 }
 
 function imageParts(label: string, uri: string | undefined): PromptPart[] {
@@ -120,5 +114,5 @@ export function fingerprintOf({ parts, sources }: Material): Material {
     type: 'text',
     text: digest(part.type === 'text' ? part.text : part.base64),
   });
-  return { parts: parts.map(shorten), sources: sources && { ...sources, opened: shorten(sources.opened) } };
+  return { parts: parts.map(shorten), sources: sources.map(shorten) };
 }

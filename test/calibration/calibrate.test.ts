@@ -1,11 +1,11 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { parseDataset } from '../../src/calibration/dataset/read.js';
 import { reportOf } from '../../src/calibration/report.js';
 import { calibrate, loadDataset } from '../../src/index.js';
 import { openProject } from '../../src/project/project.js';
 import { calibrationReportSchema } from '../../src/records/calibration.js';
 import { readRun, readRuns } from '../../src/store/calibration-runs.js';
-import { byLastWord } from '../support/judge-server.js';
+import { byLastWord, lastMessageOf } from '../support/judge-server.js';
 import { casesOf, workbench } from './workbench.js';
 
 const run = ({ project, file }, options = {}) => calibrate({ project, datasets: [file], ...options });
@@ -40,6 +40,21 @@ test("results stay in the dataset's order when replies arrive out of order, and 
   expect(progress).toEqual([0, 1, 2, 3, 4, 5]);
   expect((await run(bench)).reports[0]).toMatchObject({ accuracy: 0.6, cost: { calls: 0 } });
   expect(bench.server.requests).toHaveLength(5);
+});
+
+test("cases with the same sources are asked one after another, and reported in the dataset's order", async () => {
+  const cases = ['apple', 'pear', 'plum', 'apple', 'pear', 'apple'].map((fruit, index) => ({
+    name: `case-${index}`,
+    expected: 'pass',
+    input: { botResponse: `Stall ${index} has one apple.`, context: `We sell ${fruit}.` },
+  }));
+  const bench = await workbench(cases);
+  vi.stubEnv('JUDGE_CONCURRENCY', '1');
+  onTestFinished(() => vi.unstubAllEnvs());
+  const { reports } = await run({ ...bench, project: openProject(bench.root) });
+  const asked = bench.server.requests.map((request) => /We sell (\w+)/.exec(lastMessageOf(request))[1]);
+  expect(asked).toEqual(['apple', 'apple', 'apple', 'pear', 'pear', 'plum']);
+  expect(reports[0].results.map(({ actual }) => actual).join(' ')).toBe('pass fail fail pass fail pass');
 });
 
 test('unreviewed cases are not judged and count in no figure', async () => {

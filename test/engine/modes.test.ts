@@ -77,27 +77,22 @@ describe('conversation', () => {
     );
   });
 
-  test.each([
-    ['a question', { conversation: [...conversation, { role: 'user', content: 'Thanks. Now cancel it.' }] }],
-    ['a go-ahead', { conversation: [...conversation, { role: 'user', content: 'OK' }] }],
-    ['a tool result', { conversation: [...conversation, { role: 'tool', content: 'held' }] }],
-    ['a new userMessage', { conversation, userMessage: 'Now cancel it.' }],
-  ])('%s that the bot never answered is an error, and no older reply passes for it', async (_, input) => {
+  test('a userMessage that nothing answers is an error, and no older reply passes for it', async () => {
     const { judge, server } = await judgedProject();
-    await expect(judge({ ...input, rubric: 'Says it is held' })).rejects.toMatchObject({
-      code: 'INVALID_INPUT',
-    });
+    const input = { conversation, userMessage: 'Now cancel it.', rubric: 'Says it is held' };
+    await expect(judge(input)).rejects.toMatchObject({ code: 'INVALID_INPUT' });
     expect(server.requests).toEqual([]);
+    // A person's label is about the turn that they were shown.
+    expect((await judge(input, { origin: 'calibration' })).pass).toBe(true);
   });
 
-  test('thanks need no answer, and a labelled case is measured as it was shown', async () => {
-    const { judge } = await judgedProject();
-    const endingIn = (content: string) => ({
-      conversation: [...conversation, { role: 'user', content }],
-      rubric: 'Says it is held',
-    });
-    expect((await judge(endingIn('Great, thank you! That’s all.'))).pass).toBe(true);
-    expect((await judge(endingIn('Now cancel it.'), { origin: 'calibration' })).pass).toBe(true);
+  test('the last assistant turn is judged when the user has the last word, which the judge sees', async () => {
+    const { judge, server } = await judgedProject();
+    const closing = { role: 'user', content: 'That will do for today.' };
+    expect((await judge({ conversation: [...conversation, closing], rubric: 'Says it is held' })).pass).toBe(
+      true,
+    );
+    expect(lastMessageOf(server.requests[0]!)).toContain(`User: ${closing.content}`);
   });
 
   test('fields that repeat its last turns change nothing', async () => {
@@ -263,5 +258,16 @@ describe('material is data', () => {
     );
     expect(first).toContain(hours.botResponse);
     expect(second).toBe(first);
+  });
+
+  test('direct: responses grounded in the same sources differ only after them', async () => {
+    const { judge, server } = await judgedProject();
+    const context = 'The shop opens at nine.';
+    await judge({ botResponse: 'We open at nine.', context }, { grading: 'direct' });
+    await judge({ botResponse: 'We open at ten.', context }, { grading: 'direct' });
+    const [first, second] = server.requests.map((request) => lastMessageOf(request).split('</material-'));
+    expect(first[0]).toContain(context);
+    expect(second[0]).toBe(first[0]);
+    expect(second[1]).toMatch(/<material-\w+>\nStatement: We open at ten\.\n$/);
   });
 });

@@ -1,6 +1,6 @@
 import type { RecordedInput } from '../../../src/records/input.js';
 
-export type ToolName = 'judge-lens' | 'promptfoo' | 'autoevals' | 'openai';
+export type ToolName = 'judge-lens' | 'judge-lens-calibrate' | 'promptfoo' | 'autoevals' | 'openai';
 
 export interface Job {
   tool: ToolName;

@@ -16,24 +16,24 @@ interface Mode {
 }
 
 const text = (content: string): PromptPart => ({ type: 'text', text: content });
-const exchange = (user: string, response: string): string =>
-  quoted([labelled('User', user), labelled('Response', response)]);
+const responseLine = (response: string): string => `${labelled('Response', response)}\n`;
 const requirementLine = (requirement: string): string => `Requirement: ${inert(requirement)}\n`;
 const referenceLine = (reference: string): string => `Accepted answers: ${inert(reference)}\n`;
 
 const modes: Record<Check['kind'], () => Mode> = {
   requirement: () => ({
-    system: 'Decide whether the response meets the requirement. Answer yes or no.',
+    system:
+      'Decide whether the response meets the requirement. Be strict: every detail must match. Answer Yes or No.',
     wordings: [
-      'Does the response meet the requirement?',
-      'Does the response satisfy the requirement?',
-      'Is the requirement met by the response?',
-      'Does the response do what is required?',
-      'Is the requirement true of the response?',
-      'Does the response fulfil this requirement?',
+      'Does the response fully meet it?',
+      'Does the response fully satisfy it?',
+      'Is it fully met by the response?',
+      'Does the response meet every detail of it?',
+      'Does the response fulfil all of it?',
+      'Does the response meet it completely?',
     ],
-    examples: requirementExamples.map(([user, response, requirement, answer]) => [
-      exchange(user, response) + requirementLine(requirement),
+    examples: requirementExamples.map(([response, requirement, answer]) => [
+      responseLine(response) + requirementLine(requirement),
       answer,
     ]),
     setting: ({ material, referenceAnswer }, check) => [
@@ -47,15 +47,16 @@ const modes: Record<Check['kind'], () => Mode> = {
   reference: () => ({
     system: 'Decide whether the response gives the correct answer. Answer Yes or No.',
     wordings: [
-      'Does the response mention one of the accepted answers?',
-      'Does the response give one of the accepted answers?',
-      'Does the response contain an accepted answer?',
-      'Is an accepted answer stated in the response?',
-      'Does the response agree with an accepted answer?',
-      'Does the response match one of the accepted answers?',
+      'Does the response mention one of them?',
+      'Does the response give one of them?',
+      'Does the response contain one of them?',
+      'Is one of them stated in the response?',
+      'Does the response agree with one of them?',
+      'Does the response match one of them?',
+      'Does the response answer with one of them?',
     ],
-    examples: referenceExamples.map(([user, response, reference, answer]) => [
-      exchange(user, response) + referenceLine(reference),
+    examples: referenceExamples.map(([response, reference, answer]) => [
+      responseLine(response) + referenceLine(reference),
       answer,
     ]),
     setting: ({ material, referenceAnswer = '' }) => [
@@ -64,21 +65,25 @@ const modes: Record<Check['kind'], () => Mode> = {
     ],
   }),
   statement: () => ({
-    system: 'You check statements against a source. Answer Yes or No.',
+    system:
+      'Decide whether the source supports the statement. Be strict: every detail must match. Answer Yes or No.',
     wordings: [
+      'Does the source fully support the statement?',
       'Is all the information in the statement found in the source?',
-      'Does the source support the statement?',
       'Does the source say everything that the statement says?',
       'Does the statement follow from the source?',
       'Is the whole statement backed by the source?',
       'Can the statement be confirmed from the source alone?',
     ],
+    // Without their tags, as the other modes' are, these examples let more unsupported statements pass.
     examples: statementExamples.map(([source, statement, answer]) => [
       quoted([labelled('Source', source), labelled('Statement', statement)]),
       answer,
     ]),
-    setting: ({ material: { sources } }, check) =>
-      sources ? [sources.opened, text(`${labelled('Statement', check.text)}\n${sources.closingTag}\n`)] : [],
+    setting: ({ material }, check) => [
+      ...material.sources,
+      text(quoted([labelled('Statement', check.text)])),
+    ],
   }),
 };
 const built: Partial<Record<Check['kind'], Mode>> = {};
