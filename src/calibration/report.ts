@@ -3,6 +3,7 @@ import type { Dataset, DatasetCase } from '../records/dataset.js';
 import { compareJudges, estimateJuries } from './figures/between-judges.js';
 import { judgeReportOf } from './figures/judge-report.js';
 import { casesIn } from './scope.js';
+import { starterNotices } from './setup/starter-dataset.js';
 import { count, excerpt } from '../records/wording.js';
 
 /**
@@ -22,7 +23,12 @@ export function reportOf(run: CalibrationRun, datasets: readonly Dataset[]): Cal
     unreviewed: all.length - reviewed.length,
     status,
     summary: summary + scopeNotice(run.scope, cases.length, reviewed.length),
-    notices: [...datasets.flatMap(({ notices }) => notices), ...labelNotices(reviewed, all.length)],
+    notices: [
+      ...datasets.flatMap(({ notices }) => notices),
+      ...starterNotices(cases.map(({ labelled }) => labelled)),
+      ...labelNotices(reviewed, all.length),
+      ...visionNotices(reports),
+    ],
     reports,
     comparisons: compareJudges(reports),
     juries: estimateJuries(reports),
@@ -56,6 +62,15 @@ function scopeNotice({ shard }: Scope, cases: number, reviewed: number): string 
   if (cases === reviewed) return '';
   const part = shard ? `shard ${shard.index}/${shard.total}` : 'a limited run';
   return ` This is ${part}: it covers only ${cases} of ${reviewed} reviewed cases.`;
+}
+
+/** A test can give a screenshot a judge of its own, and its harvested case cannot. */
+function visionNotices(reports: readonly JudgeReport[]): string[] {
+  return reports.some(({ results }) => results.some(({ error }) => error?.code === 'NO_VISION'))
+    ? [
+        'Every case goes to the judge being measured, whichever model its test named. Move the cases with images to a dataset of their own, and measure a vision model on that.',
+      ]
+    : [];
 }
 
 function labelNotices(reviewed: readonly DatasetCase[], total: number): string[] {

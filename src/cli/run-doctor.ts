@@ -53,10 +53,11 @@ export async function runDoctor(options: DoctorOptions): Promise<number> {
     const { pass, votes, cost } = await judge({ ...trial, model: id }, { project, cache: 'off' });
     const tokens = cost.inputTokens === undefined ? '' : `, ${cost.inputTokens} tokens in`;
     print(`Call: works (${votes[0]?.grading} grading, ${(cost.ms / 1000).toFixed(1)} s${tokens})`);
-    if (!pass)
-      print(
-        'Warning: it failed a reply that is plainly right. Run "judge-lens calibrate" before trusting it.',
-      );
+    print(
+      pass
+        ? 'Note: this shows that it answers, not that it judges well. "judge-lens calibrate" measures that.'
+        : 'Warning: it failed a reply that is plainly right. Run "judge-lens calibrate" before trusting it.',
+    );
     if (replaysOnly) print('Note: with JUDGE_CACHE=only, tests replay and make no call.');
     return 0;
   } catch (error) {

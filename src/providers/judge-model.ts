@@ -100,7 +100,10 @@ async function factsOf(call: Call, model: string): Promise<ModelFacts> {
 async function replyTo(call: Call, model: string, prompt: Prompt): Promise<ProviderReply & { ms: number }> {
   const { provider, key } = call.backend;
   if (imageCountOf(prompt) > 0 && (await factsOf(call, model)).vision === false) {
-    throw new JudgeError('NO_VISION', `${call.id} cannot see images. Use a vision model for this assertion.`);
+    throw new JudgeError(
+      'NO_VISION',
+      `${call.id} cannot see images. Name a vision model in this assertion's "model" option, or in JUDGE_MODEL.`,
+    );
   }
   if (provider.prepare) await prepared(provider, model, call.signal);
   const { value, ms } = await limitedCall(call, prompt.system, (signal) =>

@@ -6,7 +6,7 @@ import { openProject } from '../../src/project/project.js';
 import { calibrationReportSchema } from '../../src/records/calibration.js';
 import { readRun, readRuns } from '../../src/store/calibration-runs.js';
 import { byLastWord, lastMessageOf } from '../support/judge-server.js';
-import { casesOf, workbench } from './workbench.js';
+import { casesOf, png, workbench } from './workbench.js';
 
 const run = ({ project, file }, options = {}) => calibrate({ project, datasets: [file], ...options });
 const numberOf = ({ response }) => Number(/\d+/.exec(response)[0]);
@@ -221,4 +221,17 @@ test('material that is labelled both ways is pointed out', async () => {
   const [one] = casesOf('pp');
   const { notices } = await run(await workbench([one, { ...one, expected: 'fail' }]));
   expect(notices).toEqual([expect.stringContaining('with the opposite label')]);
+});
+
+test('a judge without vision measures nothing on a set with images, and the report says what to do', async () => {
+  const input = { image: `data:image/png;base64,${png.toString('base64')}`, rubric: ['Shows an apple'] };
+  const refusal = { status: 400, body: { error: { message: 'This model does not support images' } } };
+  const bench = await workbench([...casesOf('pp'), { expected: 'pass', input }], {
+    reply: (request) => (JSON.stringify(request).includes('image_url') ? refusal : undefined),
+  });
+  expect(await run(bench)).toMatchObject({
+    status: 'unmeasured',
+    notices: [expect.stringContaining('Move the cases with images to a dataset of their own')],
+  });
+  expect(await run(bench, { limit: 1 })).toMatchObject({ status: 'met', notices: [] });
 });

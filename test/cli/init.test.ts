@@ -79,8 +79,21 @@ test('the starter dataset calibrates, and a second init changes nothing', async 
   expect(JSON.parse((await cli('calibrate --json')).stdout)).toMatchObject({
     cases: 20,
     status: 'met',
-    notices: [],
+    notices: [expect.stringContaining('include 20 starter cases')],
   });
+});
+
+test("harvest and calibration say when starter cases are counted among the user's own", async () => {
+  const { cli, assert } = await workbench(undefined, {}, { 'mixed.json': starterDataset() });
+  await assert('mine', { botResponse: 'An apple.', rubric: ['Mentions apple'] });
+  const note = /Note: The figures include 20 starter cases .*first at line 4/;
+  expect((await cli('calibrate --harvest mixed.json')).stdout).toMatch(note);
+  const { stdout } = await cli('calibrate mixed.json --confirm-all');
+  expect(stdout).toContain('mixed.json: 21 cases');
+  expect(stdout).toMatch(note);
+
+  expect((await cli('calibrate --harvest own.json')).stdout).not.toContain('starter');
+  expect((await cli('calibrate own.json --confirm-all')).stdout).not.toContain('starter');
 });
 
 test("init overwrites nothing of the user's, and keeps the style of package.json", async () => {

@@ -14,12 +14,14 @@ test('two apps with one test title keep their own judge and cache, as one root a
     project.write(`apps/${app}/package.json`, '{ "type": "module" }');
     project.write(`apps/${app}/.env`, dotenvOf({ ...judge.env, JUDGE_MODEL: `judge-${app}` }));
     project.write(`apps/${app}/hours.test.ts`, hoursSpec);
+    project.write(`apps/${app}/tests/ai-judge/calibration.json`, '[]');
     await runVitest(join(project.root, 'apps', app));
   }
   project.write('both.code-workspace', JSON.stringify({ folders: [{ path: 'apps/a' }, { path: 'apps/b' }] }));
   for (const workspace of [project.root, join(project.root, 'both.code-workspace')]) {
     await editor.open(workspace);
     await editor.openSideBar();
+    await expect(editor.treeRow('calibration.json')).toContainText([/a · no cases yet/, /b · no cases yet/]);
     for (const [row, app, verdict] of [
       [0, 'a', '✓ 100'],
       [1, 'b', '✗ 0'],

@@ -30,6 +30,7 @@ test('it names the judge, the reason and the source of each setting, hides keys,
   );
   expect(output).toContain('JUDGE_API_KEY = [hidden] (from .env)');
   expect(output).toContain('JUDGE_TIMEOUT_MS = 600000 (from the process environment)');
+  expect(output).toContain('not that it judges well');
   expect(output).not.toContain('private');
   expect([code, seen.length, existsSync(join(root, '.judge'))]).toEqual([0, 1, false]);
 });

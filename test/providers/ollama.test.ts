@@ -135,7 +135,10 @@ test.each([
 test('an image goes to a vision model as raw base64, and never to a text model', async () => {
   const { ask, asked } = await ollamaWith({ capabilities: ['completion', 'vision'] });
   await ask({ image: png });
-  expect((await errorOf(ask({ image: png, model: 'local/other' }))).code).toBe('NO_VISION');
+  expect(await errorOf(ask({ image: png, model: 'local/other' }))).toMatchObject({
+    code: 'NO_VISION',
+    message: expect.stringContaining('"model" option'),
+  });
   expect(asked.map(({ body }) => body.messages[1].images)).toEqual([[pngBase64]]);
 });
 

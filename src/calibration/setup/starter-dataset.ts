@@ -1,5 +1,6 @@
-import type { CaseDraft } from '../../records/dataset.js';
+import type { CaseDraft, DatasetCase } from '../../records/dataset.js';
 import type { RecordedInput } from '../../records/input.js';
+import { count } from '../../records/wording.js';
 
 /** One question with a good reply and a bad one. `misses` is the rubric item that the bad one breaks. */
 interface Contrast extends Pick<
@@ -97,6 +98,18 @@ const contrasts: Record<string, Contrast> = {
     bad: 'The harbour has a car park with 80 spaces. Electric cars can charge there for free.',
   },
 };
+
+const starterReplies = new Set(Object.values(contrasts).flatMap(({ good, bad }) => [good, bad]));
+
+/** Says how many of the cases are the starter's, which would otherwise pass for a measure of the user's own tests. */
+export function starterNotices(cases: readonly DatasetCase[]): string[] {
+  const starters = cases.filter(({ input }) => starterReplies.has(input.botResponse ?? ''));
+  const [first] = starters;
+  if (!first) return [];
+  return [
+    `The figures include ${count(starters.length, 'starter case')} from "judge-lens init", about an invented ferry line and model-labelled (first at line ${first.line}). Delete the starter cases to measure the judge on your own tests alone.`,
+  ];
+}
 
 /** The text of a first dataset, which shows each kind of case. */
 export function starterDataset(): string {

@@ -6,6 +6,8 @@ import { labelCounts } from '../datasets/labels.js';
 import type { Services } from '../services.js';
 import { countStates } from '../verdicts/entry.js';
 import { inWorker } from '../worker/in-worker.js';
+import { projectName } from '../workspace/pick-project.js';
+import { rootOf } from '../workspace/workspace-results.js';
 import { problemNode, resultNodes, type TreeNode } from './tree-nodes.js';
 
 const mostProblems = 5;
@@ -52,9 +54,12 @@ export function registerTrees({ context, results, verdicts, actions }: Services)
       watcher = watch();
       datasetsChanged.fire();
     }),
-    createView('datasets', datasetsChanged.event, async () =>
-      Promise.all((await findDatasets()).map(datasetNode)),
-    ),
+    createView('datasets', datasetsChanged.event, async () => {
+      const datasets = await findDatasets();
+      // Each package of a monorepo has a dataset of the same name.
+      const namesProject = new Set(datasets.map(rootOf)).size > 1;
+      return Promise.all(datasets.map((dataset) => datasetNode(dataset, namesProject)));
+    }),
   );
   actions.command('refresh', async () => {
     datasetsChanged.fire();
@@ -76,7 +81,7 @@ function createView(
   });
 }
 
-async function datasetNode(dataset: vscode.Uri): Promise<TreeNode> {
+async function datasetNode(dataset: vscode.Uri, namesProject: boolean): Promise<TreeNode> {
   let description: string;
   try {
     description = labelCounts(await inWorker('labelsIn', textOnScreen(dataset)));
@@ -87,7 +92,7 @@ async function datasetNode(dataset: vscode.Uri): Promise<TreeNode> {
     dataset,
     item: {
       resourceUri: dataset,
-      description,
+      description: namesProject ? `${projectName(rootOf(dataset))} · ${description}` : description,
       tooltip: `${vscode.workspace.asRelativePath(dataset)}\n${description}`,
       iconPath: new vscode.ThemeIcon('database'),
       command: { title: 'Open', command: 'vscode.open', arguments: [dataset] },

@@ -42,7 +42,7 @@ function textOf(part: Prompt['messages'][number]['parts'][number]): string {
   if (part.type === 'text') return part.text;
   throw new JudgeError(
     'NO_VISION',
-    'An embedded model cannot see images. Name a vision model for this assertion.',
+    'An embedded model cannot see images. Name a vision model in this assertion\'s "model" option, or in JUDGE_MODEL.',
   );
 }
 
