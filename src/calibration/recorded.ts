@@ -6,7 +6,7 @@ import type { CacheEntry } from '../records/cache-entry.js';
 import { JudgeError } from '../records/errors.js';
 import { exchangeOf } from '../records/exchange.js';
 import type { RecordedInput } from '../records/input.js';
-import type { AssertionResult } from '../records/result.js';
+import { type AssertionResult, lineInTest } from '../records/result.js';
 import type { Verdict } from '../records/verdict.js';
 import { readCacheFile } from '../store/cache.js';
 import { folders, listFolder } from '../store/judge-folder.js';
@@ -34,9 +34,9 @@ export function storedKey(root: string, input: RecordedInput): string | undefine
 }
 
 /** Where an assertion stands, as `file:line`. */
-export function placeOf({ file, sites }: AssertionResult): string {
-  const line = sites.findLast((site) => site.file === file)?.line;
-  return line === undefined ? file : `${file}:${line}`;
+export function placeOf(result: AssertionResult): string {
+  const line = lineInTest(result);
+  return line === undefined ? result.file : `${result.file}:${line}`;
 }
 
 /**

@@ -69,6 +69,11 @@ export function inputOf(
   return result.verdict?.input ?? result.error?.input;
 }
 
+/** The line of the test file to show for a result: the outermost, but for an agent check that would be its whole eval's. */
+export function lineInTest({ file, sites, agent }: AssertionResult): number | undefined {
+  return sites.filter((site) => site.file === file).at(agent ? 0 : -1)?.line;
+}
+
 /** An assertion's outcome from its verdict. */
 export function outcomeOf(verdict: { pass: boolean }, negated: boolean): Outcome {
   return verdict.pass === negated ? 'fail' : 'pass';

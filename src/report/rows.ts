@@ -1,6 +1,6 @@
 import { listOf } from '../records/input.js';
 import type { ResultRow } from '../records/report.js';
-import { type AssertionResult, inputOf } from '../records/result.js';
+import { type AssertionResult, inputOf, lineInTest } from '../records/result.js';
 import { excerpt } from '../records/wording.js';
 
 /** Where a result is shown, which the result itself cannot know. */
@@ -15,14 +15,14 @@ export interface RowPlace {
 
 /** A result as a row of the list. */
 export function rowOf(result: AssertionResult, { key, folder, stale, line }: RowPlace): ResultRow {
-  const { file, sites, verdict, previous, outcome } = result;
-  const site = sites.findLast((site) => site.file === file);
+  const { file, verdict, previous, outcome } = result;
+  const recorded = lineInTest(result);
   const votes = verdict?.votes ?? [];
   const title = result.title.at(-1) ?? result.agent?.name ?? result.matcher;
   return {
     key,
     file: folder + file,
-    line: site ? (line ?? site.line) : 0,
+    line: recorded === undefined ? 0 : (line ?? recorded),
     ordinal: result.ordinal,
     title: excerpt(result.variant === undefined ? title : `${title} [${result.variant}]`),
     summary: excerpt(summaryOf(result)),

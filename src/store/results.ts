@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { mapInSlices } from '../project/time-slices.js';
-import { type AssertionResult, assertionResultSchema } from '../records/result.js';
+import { type AssertionResult, assertionResultSchema, lineInTest } from '../records/result.js';
 import { digest } from './digest.js';
 import { folders, listFolder, readRecord, writeRecord } from './judge-folder.js';
 import { keepSnapshot } from './source-snapshots.js';
@@ -99,9 +99,5 @@ export async function latestByFile(stored: readonly AssertionResult[]): Promise<
 /** Orders results by file, then by their line in it. */
 function byPlace(a: AssertionResult, b: AssertionResult): number {
   if (a.file !== b.file) return a.file < b.file ? -1 : 1;
-  return lineInTest(a) - lineInTest(b) || a.ordinal - b.ordinal || a.at - b.at;
-}
-
-function lineInTest({ file, sites }: AssertionResult): number {
-  return sites.findLast((site) => site.file === file)?.line ?? 0;
+  return (lineInTest(a) ?? 0) - (lineInTest(b) ?? 0) || a.ordinal - b.ordinal || a.at - b.at;
 }

@@ -1,5 +1,7 @@
 import { execFile } from 'node:child_process';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { placeOf } from '../../src/calibration/recorded.js';
+import { rowOf } from '../../src/report/rows.js';
 import { readResults } from '../../src/store/results.js';
 import { startJudgeServer } from '../support/judge-server.js';
 import { createProject, installBuild } from '../support/temp-project.js';
@@ -69,6 +71,8 @@ test.each([
     { runner, file, title: ['bad'], outcome: 'fail' },
   ]);
   expect(results.map(({ sites }) => sites[0]!.line)).toEqual([8, 17]);
+  expect(results.map(placeOf)).toEqual([`${file}:8`, `${file}:17`]);
+  expect(rowOf(results[0]!, { key: '', folder: '', stale: false }).line).toBe(8);
 });
 
 test('a plain script passes, and fails if runAgentEval is not awaited', async () => {
