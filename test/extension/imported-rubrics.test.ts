@@ -1,3 +1,5 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ran } from './ran.js';
 
@@ -36,6 +38,20 @@ describe('an imported rubric that is edited is stale, and is re-judged as writte
       { 'rubrics.json': '{ "hours": ["Says nine"] }' },
     ],
     [
+      'a path alias, in a config that extends another',
+      using("import { hours } from '@/rubrics';"),
+      {
+        'tsconfig.json': '{ "extends": "./config/base.json", /* none of its own */ }',
+        'config/base.json': '{ "compilerOptions": { "paths": { "@/*": ["../missing/*", "../src/*"] } } }',
+        'src/rubrics.ts': constant,
+      },
+    ],
+    [
+      "the package's own imports",
+      using("import { hours } from '#rubrics';"),
+      { 'package.json': '{ "imports": { "#rubrics": "./lib/all.ts" } }', 'lib/all.ts': constant },
+    ],
+    [
       'renamed re-exports, in a ring',
       using("import { type T, b as hours } from './all';"),
       {
@@ -53,6 +69,18 @@ describe('an imported rubric that is edited is stale, and is re-judged as writte
     expect((await plan()).input).toEqual({ ...recorded, rubric: ['Says ten'] });
     record(await plan());
     expect(await isStale()).toBe(false);
+  });
+
+  test('a package of the workspace', async () => {
+    const { root, isStale, replace } = project(using("import { hours } from 'rubrics';"), {
+      'packages/rubrics/package.json': '{ "name": "rubrics", "exports": "./all.ts" }',
+      'packages/rubrics/all.ts': constant,
+    });
+    mkdirSync(join(root, 'node_modules'));
+    symlinkSync(join(root, 'packages/rubrics'), join(root, 'node_modules/rubrics'), 'junction');
+    expect(await isStale()).toBe(false);
+    replace('nine', 'ten');
+    expect(await isStale()).toBe(true);
   });
 
   test('unsaved, and stale again once that edit is dropped', async () => {
@@ -85,6 +113,13 @@ describe('one that cannot be read is stale, and the old rubric is never judged i
       { 'rows.json': '[{ "rubric": ["Says nine"] }]' },
     ],
     [using("const { hours } = require('./rubrics');"), { 'rubrics.js': "exports.hours = ['Says nine'];" }],
+    [
+      using("const { hours } = require('~/rubrics');"),
+      {
+        'jsconfig.json': '{ "compilerOptions": { "paths": { "~/*": ["./lib/*"] } } }',
+        'lib/rubrics.js': "exports.hours = ['Says nine'];",
+      },
+    ],
     [
       "import { input } from './rubrics'; expect(input()).toPassRubric();",
       { 'rubrics.ts': "export const input = () => ({ rubric: 'nine' });" },

@@ -59,7 +59,8 @@ describe.each([
     'playwright',
     {
       'playwright.config.js': '',
-      'a.spec.ts': playwright + importHelper + cases(pendingForEver),
+      'tsconfig.json': '{ "compilerOptions": { "paths": { "@support/*": ["./support/*"] } } }',
+      'a.spec.ts': playwright + importHelper.replace('./support', '@support') + cases(pendingForEver),
       'late.spec.ts': late(playwright),
       'support/helper.ts': `${helper} export { askAndCheck };`,
     },

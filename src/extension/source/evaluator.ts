@@ -190,7 +190,10 @@ export class Evaluator {
       if (name === 'String') {
         const text = unescape(raw.slice(1, -1));
         tokens.push(JSON.stringify(text));
-        changedAt = Math.max(changedAt, this.open?.(text)?.changedAt ?? 0);
+        const namesFile =
+          /^\.\.?\//.test(text) ||
+          /(require|import)\($/.test(this.text.slice(Math.max(0, node.from - 8), node.from));
+        if (namesFile) changedAt = Math.max(changedAt, this.open?.(text)?.changedAt ?? 0);
       } else if (name === 'TemplateString' || !node.firstChild) tokens.push(raw.replaceAll('\r', ''));
       const isUse = name === 'VariableName' || (name === 'PropertyDefinition' && !node.nextSibling);
       const binding = isUse && this.bindings.find(node);

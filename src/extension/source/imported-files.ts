@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
 import type { Tree } from '@lezer/common';
+import { importedFile } from '../../project/imported-file.js';
 import { tryParseJson } from '../../providers/try-parse-json.js';
 import { pathKey } from '../workspace/path-key.js';
 import type { Module, OpenModule } from './evaluator.js';
@@ -10,7 +10,6 @@ import { loadParser, type ParserFor } from '../../project/syntax.js';
 
 /** An import is parsed without a pause, so a longer script is known by its time alone. */
 const longestScript = 60_000;
-const scriptEndings = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'];
 const unsaved = Number.MAX_SAFE_INTEGER;
 
 /** The files that one test file has led to so far. */
@@ -19,7 +18,7 @@ export interface Imports {
   modules: Map<string, Module & { onScreen?: string }>;
 }
 
-/** Reads the files that tests import by a relative path, and only as far as an assertion leads into them. */
+/** Reads the user's own files that tests import, and only as far as an assertion leads into them. */
 export class ImportedFiles {
   private readonly byImporter = new Map<string, Imports>();
   private readonly trees = new Map<string, { text: string; tree: Tree }>();
@@ -44,8 +43,7 @@ export class ImportedFiles {
     const openFrom = (file: string): OpenModule => {
       const paths = new Map<string, string | undefined>();
       return (specifier) => {
-        if (!/^\.\.?\//.test(specifier)) return undefined;
-        if (!paths.has(specifier)) paths.set(specifier, fileNamed(specifier, dirname(file)));
+        if (!paths.has(specifier)) paths.set(specifier, importedFile(file, specifier));
         const path = paths.get(specifier);
         if (path && !modules.has(path)) modules.set(path, this.moduleAt(path, openFrom(path), parserFor));
         return path ? modules.get(path) : undefined;
@@ -84,20 +82,4 @@ export class ImportedFiles {
     if (onScreen !== undefined && onScreen !== savedText(path).replaceAll('\r', '')) return unsaved;
     return Math.floor(statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? unsaved);
   }
-}
-
-/** TypeScript imports `./a.js` for `a.ts`, and bundlers need no ending at all. */
-function fileNamed(specifier: string, folder: string): string | undefined {
-  const path = resolve(folder, specifier);
-  const stems = [path.replace(/\.[cm]?jsx?$/, ''), resolve(path, 'index')];
-  return [path, ...stems.flatMap((stem) => scriptEndings.map((ending) => stem + ending))].find(
-    (candidate) => {
-      try {
-        return statSync(candidate, { throwIfNoEntry: false })?.isFile();
-      } catch {
-        // Any text that starts with a dot is tried, and some cannot be a path.
-        return false;
-      }
-    },
-  );
 }

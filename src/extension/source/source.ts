@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
+import { importedFiles } from '../../project/imported-file.js';
 import { digest } from '../../store/digest.js';
 import { findCalls, type SourceCall } from './calls.js';
 
@@ -19,9 +20,8 @@ export function savedText(path: string): string {
 export class Source {
   /** What its snapshot is, or would be, named. */
   readonly id: string;
-  /** Whether it names another file by a relative path. */
-  readonly mayImport: boolean;
   private readonly lineStarts = [0];
+  private namesFiles: boolean | undefined;
   private parsed: Promise<SourceCall[]> | undefined;
   private readonly found = new Map<number, SourceCall | undefined>();
 
@@ -30,8 +30,13 @@ export class Source {
     readonly text: string,
   ) {
     this.id = digest(text);
-    this.mayImport = /['"]\.\.?\//.test(text);
     for (const end of text.matchAll(/\r\n?|\n/g)) this.lineStarts.push(end.index + end[0].length);
+  }
+
+  /** Whether it names another file of the user's. */
+  get mayImport(): boolean {
+    return (this.namesFiles ??=
+      /['"]\.\.?\//.test(this.text) || importedFiles(this.path, this.text).length > 0);
   }
 
   calls(): Promise<SourceCall[]> {

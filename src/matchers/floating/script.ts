@@ -1,6 +1,7 @@
 import type { SyntaxNode } from '@lezer/common';
+import { importedFile } from '../../project/imported-file.js';
 import { chainOf, childrenOf, parseScript, unwrap } from '../../project/syntax.js';
-import { importedFile, textIfJudging } from './script-file.js';
+import { textIfJudging } from './script-file.js';
 
 /** A parsed test file or helper. */
 export interface Script {
