@@ -33,6 +33,13 @@ const executions = sharedState('executions', () => new WeakMap<object, Map<strin
 export function currentTest(
   test: RunnerTest = jestTest() ?? vitestTest() ?? playwrightTest() ?? scriptTest(),
 ): CurrentTest {
+  const path = realPathOf(test.path);
+  const project = projectAt(dirname(path));
+  return { ...test, path, project, file: projectPath(project.root, path), execution: executionOf(test) };
+}
+
+/** The state of this attempt at a test. */
+export function executionOf(test: RunnerTest): Execution {
   const attempts = executions.get(test.identity) ?? new Map<string | undefined, Execution>();
   const execution = attempts.get(test.attempt) ?? {
     run: randomUUID(),
@@ -41,9 +48,7 @@ export function currentTest(
     judging: 0,
   };
   executions.set(test.identity, attempts.set(test.attempt, execution));
-  const path = realPathOf(test.path);
-  const project = projectAt(dirname(path));
-  return { ...test, path, project, file: projectPath(project.root, path), execution };
+  return execution;
 }
 
 /** Runs `work` with the test's clock stopped, where the runner allows. Judgements may overlap. */

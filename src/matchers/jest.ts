@@ -10,8 +10,10 @@ import {
   listenToCircus,
   runningCircusTest,
   placeOf,
+  testOrFile,
 } from './runners/jest-test.js';
 import { takeOverTimeout } from './runners/jest-timeout.js';
+import { recordIfUnreached } from './unreached.js';
 
 export type { JudgeMatchers };
 
@@ -42,12 +44,19 @@ async function failForgottenAwait({ name, test }: CircusEvent): Promise<void> {
   if (error && name === 'test_fn_success' && test.errors.length === 0) test.errors.push(error);
 }
 
+function recordFailure({ name, test }: CircusEvent): void {
+  if (name === 'test_done' && test?.errors.length) recordIfUnreached(testOrFile(test));
+}
+
+const listeners = [takeOverTimeout, announceEnd, failForgottenAwait, recordFailure];
+
 // Hooks stand in for listeners in Jest 29. It refuses new ones once tests run, as after `jest.resetModules()`.
-if (![takeOverTimeout, announceEnd, failForgottenAwait].every(listenToCircus) && !circusState()?.hasStarted) {
+if (!listeners.every(listenToCircus) && !circusState()?.hasStarted) {
   beforeEach(() => takeOverTimeout({ name: 'test_fn_start', test: runningCircusTest() }));
   afterEach(async () => {
     const test = runningCircusTest();
     announceEnd({ name: 'test_done', test });
     await failForgottenAwait({ name: 'test_fn_success', test });
+    recordFailure({ name: 'test_done', test });
   });
 }

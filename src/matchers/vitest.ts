@@ -3,7 +3,8 @@ import { currentTest } from './current-test.js';
 import { forgottenAwaitIn } from './floating/forgotten-await.js';
 import type { JudgeMatchers } from './matcher-types.js';
 import { matchersFor } from './run-matcher.js';
-import { titleOf, vitestScope, vitestTest } from './runners/vitest-test.js';
+import { oneTest, titleOf, vitestScope, vitestTest } from './runners/vitest-test.js';
+import { recordIfUnreached } from './unreached.js';
 
 export type { JudgeMatchers };
 
@@ -33,8 +34,10 @@ const noTimeout = 0;
 
 vitest.beforeEach(({ task, onTestFinished }) => {
   onTestFinished(async () => {
-    if (task.result?.state !== 'pass') return;
-    const error = await forgottenAwaitIn({ path: task.file.filepath, title: titleOf(task) });
+    const state = task.result?.state;
+    const error =
+      state === 'pass' && (await forgottenAwaitIn({ path: task.file.filepath, title: titleOf(task) }));
+    if (error || state === 'fail') recordIfUnreached(oneTest(task));
     if (error) throw error;
   }, noTimeout);
 }, noTimeout);

@@ -10,9 +10,15 @@ import { storeImages } from './stored-images.js';
 /** A result as its assertion knows it. The store gives it its id and its previous outcome. */
 export type ResultDraft = Omit<AssertionResult, 'id' | 'previous'>;
 
-/** Lines move, so an assertion is known by its test and its place in that test. */
-function testOf({ file, title, variant }: ResultDraft): string {
+type Test = Pick<AssertionResult, 'file' | 'title' | 'variant'>;
+
+function testOf({ file, title, variant }: Test): string {
   return JSON.stringify([file, title, variant]);
+}
+
+/** Lines move, so an assertion is known by its test and its place in that test. */
+function idOf(test: Test, ordinal: number): string {
+  return digest(`${testOf(test)}${ordinal}`);
 }
 
 /** Whether a file of the results folder holds a result, rather than an image or a source snapshot. */
@@ -25,9 +31,14 @@ export function readResultFile(root: string, name: string): AssertionResult | un
   return readRecord(join(root, folders.results, name), assertionResultSchema);
 }
 
+/** What a test's first assertion last did. */
+export function readFirstResult(root: string, test: Test): AssertionResult | undefined {
+  return readResultFile(root, `${idOf(test, 0)}.json`);
+}
+
 /** Records what an assertion did, in place of what it did before. */
 export function writeResult(root: string, draft: ResultDraft): AssertionResult {
-  const id = digest(`${testOf(draft)}${draft.ordinal}`);
+  const id = idOf(draft, draft.ordinal);
   const before = readResultFile(root, `${id}.json`);
   // The test ran again while the editor was re-judging its last reply, and that verdict must not hide the new one.
   if (draft.rejudgedAt !== undefined && before && before.at > draft.at) return before;

@@ -76,12 +76,16 @@ export function runningCircusTest(): CircusTest | undefined {
 
 /** The running Jest test, or else the running file. */
 export function jestTest(): RunnerTest | undefined {
+  const claimed = runningCircusTest();
+  // Nobody reads the errors of a test that is over, so what it left running answers to the file.
+  return testOrFile(claimed && endedAttempts.get(claimed) !== claimed.invocations ? claimed : undefined);
+}
+
+/** A test that is known for certain, or with none, the running file. */
+export function testOrFile(test: CircusTest | undefined): RunnerTest | undefined {
   const state = circusState();
   const path = expectState().testPath;
   if (!state || !path) return undefined;
-  const claimed = runningCircusTest();
-  // Nobody reads the errors of a test that is over, so what it left running answers to the file.
-  const test = claimed && endedAttempts.get(claimed) !== claimed.invocations ? claimed : undefined;
   const root = state.rootDescribeBlock;
   return {
     runner: 'jest',

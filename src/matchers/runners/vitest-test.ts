@@ -38,7 +38,8 @@ function testsOf(task: RunnerTask): RunnerTestCase[] {
   return task.type === 'test' ? [task] : task.tasks.flatMap(testsOf);
 }
 
-function oneTest(task: RunnerTestCase): RunnerTest {
+/** A test that is known for certain. */
+export function oneTest(task: RunnerTestCase): RunnerTest {
   const { file, context, result } = task;
   const namesake = namesakeLabel(file, task, () =>
     testsOf(file).map((test) => ({ test, title: titleOf(test) })),
