@@ -69,7 +69,7 @@ export function cutAdviceOf(cases: readonly JudgedCase[]): CutAdvice | undefined
     current,
     suggested,
     crossValidated: agreementOf(heldOut),
-    improves: fitOf(heldOut) > fitOf(cases),
+    improves: suggested !== current && fitOf(heldOut) > fitOf(cases),
     configLine: `judges: { ${JSON.stringify(model)}: { grading: "direct", cut: ${suggested} } },`,
   };
 }

@@ -142,6 +142,8 @@ function groupLines(heading: string, groups: readonly GroupAgreement[]): string[
 }
 
 function cutLines({ current, suggested, crossValidated, improves, configLine }: CutAdvice): string[] {
+  if (suggested === current)
+    return ['', `  The present cut, ${current}, is the one that best fits these labels.`];
   return [
     '',
     `  The cut that best fits these labels is ${suggested}; it is now ${current}.`,
