@@ -56,16 +56,30 @@ test('a failure is explained, re-judged, labelled and traced to its line', async
   await expect(row(view, 'names the pier').getByRole('img', { name: 'Stale' })).toBeVisible();
 });
 
-test('selection, search, filter and scroll survive a hidden tab', async ({ editor, project }) => {
+/** 400 results in the order of their numbers. Those before `firstFailure` pass. */
+async function recordMany(project: Parameters<typeof record>[0], firstFailure = 0) {
   project.write(specFile, '');
   await record(project, 'case 0', 1, { botResponse: 'Hello', rubric: ['Says goodbye'] });
   const [first] = readResults(project.root);
-  for (let at = 1; at < 400; at++)
+  for (let at = 0; at < 400; at++)
     writeResult(project.root, {
       ...first!,
-      title: [`case ${at}`],
+      title: first!.title.with(-1, `case ${at}`),
+      outcome: at < firstFailure ? 'pass' : 'fail',
       sites: [{ ...first!.sites[0]!, line: at + 1 }],
     });
+}
+
+test('a long report opens at its first failure', async ({ editor, project }) => {
+  await recordMany(project, 390);
+  await editor.open(project.root);
+  await editor.command('Judge: Open Report');
+  await expect(heading(editor.webview)).toHaveText('case 390');
+  await expect(row(editor.webview, 'case 390')).toBeInViewport();
+});
+
+test('selection, search, filter and scroll survive a hidden tab', async ({ editor, project }) => {
+  await recordMany(project);
   await editor.open(project.root);
   await editor.command('Judge: Open Report');
   const view = editor.webview;

@@ -1,5 +1,6 @@
 import { accessSync, existsSync, rmSync } from 'node:fs';
 import { join, win32 } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { parse } from 'dotenv';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { applyTextEdits } from '../../src/calibration/dataset/edit.js';
@@ -46,6 +47,27 @@ test('reads only what changed, in a folder that comes and goes', async () => {
   rmSync(join(root, '.judge'), { recursive: true });
   expect(await live.refresh()).toBe(true);
   expect(live.results).toEqual([]);
+});
+
+test('while it reads, it offers no result that a later run has left behind', async () => {
+  const { root, live } = liveProject();
+  for (let at = 0; at < 20; at++) {
+    writeResult(root, { ...passed(), title: [`test ${at}`], ordinal: 1 });
+    writeResult(root, { ...passed(), title: [`test ${at}`], run: 'second', at: 2, outcome: 'fail' });
+  }
+  // Each file then uses up a slice of time.
+  let now = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 100));
+  onTestFinished(() => clock.mockRestore());
+  const offered: string[][] = [];
+  const reading = live.refresh();
+  while (live.results.length === 0) {
+    offered.push(live.some(100).map(({ outcome }) => outcome));
+    await setImmediate();
+  }
+  await reading;
+  expect(offered.some(({ length }) => length > 0 && length < 20)).toBe(true);
+  expect(new Set(offered.flat())).toEqual(new Set(['fail']));
 });
 
 test('says that results may be out of date for as long as their folder is read-only', async () => {

@@ -44,9 +44,9 @@ export function ResultsView({ results: { rows, complete }, state, setState }: Re
   );
   const wanted = rows.find(({ key }) => key === state.selected);
   // A result that a re-judge moves out of the filter stays open, so that the person sees what changed.
+  // Until every row is here, the first failure is not known.
   const selected =
-    wanted ??
-    (state.selected && !complete ? undefined : (shown.find((row) => row.outcome !== 'pass') ?? shown[0]));
+    wanted ?? (complete ? (shown.find((row) => row.outcome !== 'pass') ?? shown[0]) : undefined);
   useEffect(() => {
     if (selected && !wanted) setState({ ...state, selected: selected.key });
   });

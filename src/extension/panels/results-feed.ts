@@ -10,7 +10,7 @@ import { mapInSlices, timeSlices } from '../../project/time-slices.js';
 import type { Send } from './page.js';
 
 /** The first batch fills a screen, and none takes long enough to serialise to hold up the host. */
-const batchSizes = { first: 100, later: 1000 };
+const batchSizes = { first: 30, later: 1000 };
 
 /** What goes before a project's paths, so that the same file in two projects can be told apart. */
 export function folderOf(root: string): string {
@@ -41,6 +41,7 @@ export class ResultsFeed {
 
   async sendDetail(key: string): Promise<void> {
     const ref = refOf(key);
+    await this.services.results.ready;
     const result = this.services.results.find(ref);
     if (result) await this.send({ type: 'detail', key, detail: detailOf(ref.root, result) });
   }

@@ -76,20 +76,14 @@ export class LiveVerdicts implements vscode.Disposable {
     return project && this.byRef.get(keyOf({ ...ref, root: project.root }));
   }
 
-  /**
-   * The first entries, without the wait for the others to be placed. It does wait until every result is read,
-   * since part of a folder could show an old pass as the latest.
-   */
+  /** Some entries, without the wait for the others to be read and placed. */
   async first(most: number): Promise<Entry[]> {
-    await this.results.ready;
     const entries = this.entries.slice(0, most);
     if (entries.length > 0) return entries;
     const pause = timeSlices();
-    for (const { root, results } of this.results.projects) {
-      for (const result of results.slice(0, most - entries.length)) {
-        entries.push(await this.entryOf(root, result));
-        await pause();
-      }
+    for (const { root, result } of await this.results.some(most)) {
+      entries.push(await this.entryOf(root, result));
+      await pause();
     }
     return entries;
   }

@@ -53,6 +53,18 @@ export class ProjectResults {
     return this.byId.get(id);
   }
 
+  /**
+   * Some results, even while the first read is under way. Until that ends, only a test's first assertion is
+   * known to be current, since any other may be left over from a run that got further than the last.
+   */
+  some(most: number): AssertionResult[] {
+    const known =
+      this.results.length > 0
+        ? this.results
+        : this.stored.values.filter((result) => result.ordinal === 0 && !isFromEditor(result));
+    return known.slice(0, most);
+  }
+
   /** Reads what changed on disk, and resolves to whether anything did. */
   async refresh(): Promise<boolean> {
     const storedChanged = await this.stored.refresh();

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { findProjectRoot } from '../../project/project.js';
 import { messageOf } from '../../records/errors.js';
@@ -9,6 +10,7 @@ import { oneAtATime } from './one-at-a-time.js';
 import { timeSlices } from '../../project/time-slices.js';
 
 const pollMs = 500;
+const firstReadPollMs = 10;
 
 /** The live results of every project in the workspace. */
 export class WorkspaceResults implements vscode.Disposable {
@@ -63,6 +65,17 @@ export class WorkspaceResults implements vscode.Disposable {
 
   find({ root, id }: ResultRef): AssertionResult | undefined {
     return this.project(root)?.find(id);
+  }
+
+  /** So many results as soon as they are read, or fewer once everything is. */
+  async some(most: number): Promise<{ root: string; result: AssertionResult }[]> {
+    for (;;) {
+      const isAllRead = await Promise.race([this.ready.then(() => true), sleep(firstReadPollMs, false)]);
+      const found = this.projects.flatMap((project) =>
+        project.some(most).map((result) => ({ root: project.root, result })),
+      );
+      if (isAllRead || found.length >= most) return found.slice(0, most);
+    }
   }
 
   dispose(): void {
