@@ -86,6 +86,23 @@ describe('conversation', () => {
     expect((await judge(input, { origin: 'calibration' })).pass).toBe(true);
   });
 
+  test.each([
+    ['a greeting', [{ role: 'assistant', content: 'Welcome aboard.' }]],
+    [
+      'an answer to the same words',
+      [
+        { role: 'user', content: 'Yes' },
+        { role: 'assistant', content: 'Sure?' },
+      ],
+    ],
+  ])('%s does not pass for a userMessage that comes after it', async (_, earlier) => {
+    const { judge } = await judgedProject();
+    const turns = [...earlier, { role: 'user', content: 'Yes' }];
+    await expect(judge({ conversation: turns, userMessage: 'Yes', rubric: 'Is polite' })).rejects.toThrow(
+      'Nothing in conversation answers',
+    );
+  });
+
   test('the last assistant turn is judged when the user has the last word, which the judge sees', async () => {
     const { judge, server } = await judgedProject();
     const closing = { role: 'user', content: 'That will do for today.' };
