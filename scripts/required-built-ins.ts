@@ -4,8 +4,8 @@ import type { Plugin } from 'esbuild';
 /** Importing one of these runs every lazy getter that it has, which loads streams, Web Crypto and more. */
 const costlyToImport = /^node:(fs|crypto|util)$/;
 
-/** These load later, and some keep a whole namespace, which would take every export. */
-const otherLibrary = /node_modules[\\/](?!empathic)/;
+/** These load later, and some keep a whole namespace. The two exceptions run in tests, which may mock `fs`. */
+const otherLibrary = /node_modules[\\/](?!empathic|get-tsconfig)/;
 
 /** Node has loaded the others before any of our code runs. This one waits for its first call. */
 const deferred = 'node:crypto';
@@ -31,5 +31,9 @@ function standInFor(path: string): string {
     const canWait = typeof value === 'function' && /^[a-z]/.test(name);
     return canWait ? `export const ${name} = (...args) => take('${name}')(...args);` : [];
   });
-  return [`const take = (name) => require('${path}')[name];`, ...lines].join('\n');
+  return [
+    `const whole = () => require('${path}'), take = (name) => whole()[name];`,
+    'export default /* @__PURE__ */ whole();',
+    ...lines,
+  ].join('\n');
 }

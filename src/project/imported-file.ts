@@ -12,33 +12,43 @@ export const scriptEnding = /\.[cm]?[jt]sx?$/;
 
 /** The user's own files that a script's text seems to import. */
 export function importedFiles(importer: string, text: string): string[] {
-  return [...new Set(text.match(specifiers))].flatMap((specifier) => importedFile(importer, specifier) ?? []);
+  const fileNamed = resolverFor(importer);
+  return [...new Set(text.match(specifiers))].flatMap((specifier) => fileNamed(specifier) ?? []);
 }
 
-/** The user's own file that an import names: by a relative path, a path alias or a package of the workspace. */
-export function importedFile(importer: string, specifier: string): string | undefined {
-  if (neverOwn.test(specifier)) return undefined;
-  try {
-    if (/^\.\.?(\/|$)/.test(specifier)) return fileAt(resolve(dirname(importer), specifier));
+/** Finds the user's own file that an import names: by a relative path, a path alias or a package of the workspace. */
+export function resolverFor(importer: string): (specifier: string) => string | undefined {
+  const folder = dirname(importer);
+  let aliased: ((specifier: string) => string[]) | undefined;
+  return (specifier) => {
+    if (neverOwn.test(specifier)) return undefined;
+    if (/^\.\.?(\/|$)/.test(specifier)) return fileAt(resolve(folder, specifier));
+    aliased ??= unlessBroken(() => aliasesIn(folder)) ?? (() => []);
     const path =
-      aliasedPaths(importer, specifier).map(fileAt).find(Boolean) ??
-      createRequire(importer).resolve(specifier);
-    return isAbsolute(path) && !path.split(sep).includes('node_modules') ? path : undefined;
-  } catch {
-    // The runner is the one to report an import that leads nowhere.
-    return undefined;
-  }
+      aliased(specifier).map(fileAt).find(Boolean) ??
+      unlessBroken(() => createRequire(importer).resolve(specifier));
+    return path && isAbsolute(path) && !path.split(sep).includes('node_modules') ? path : undefined;
+  };
 }
 
-function aliasedPaths(importer: string, specifier: string): string[] {
-  const config = getTsconfig(dirname(importer)) ?? getTsconfig(dirname(importer), 'jsconfig.json');
-  return (config && createPathsMatcher(config)?.(specifier)) ?? [];
+function aliasesIn(folder: string): ((specifier: string) => string[]) | null {
+  const config = getTsconfig(folder) ?? getTsconfig(folder, 'jsconfig.json');
+  return config && createPathsMatcher(config);
 }
 
 /** TypeScript imports `./a.js` for `a.ts`, and bundlers need no ending at all. */
 function fileAt(path: string): string | undefined {
   const stems = [path.replace(scriptEnding, ''), resolve(path, 'index')];
-  return [resolve(path), ...stems.flatMap((stem) => endings.map((ending) => resolve(stem + ending)))].find(
-    (candidate) => statSync(candidate, { throwIfNoEntry: false })?.isFile(),
-  );
+  return [path, ...stems.flatMap((stem) => endings.map((ending) => stem + ending))]
+    .map((candidate) => resolve(candidate))
+    .find((candidate) => unlessBroken(() => statSync(candidate, { throwIfNoEntry: false })?.isFile()));
+}
+
+/** The runner is the one to report a bad config or an import that leads nowhere. */
+function unlessBroken<Value>(look: () => Value): Value | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
 }

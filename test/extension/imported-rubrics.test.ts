@@ -73,6 +73,7 @@ describe('an imported rubric that is edited is stale, and is re-judged as writte
 
   test('a package of the workspace', async () => {
     const { root, isStale, replace } = project(using("import { hours } from 'rubrics';"), {
+      'tsconfig.json': '{ "extends": "./not-generated-yet.json" }',
       'packages/rubrics/package.json': '{ "name": "rubrics", "exports": "./all.ts" }',
       'packages/rubrics/all.ts': constant,
     });
@@ -113,6 +114,23 @@ describe('one that cannot be read is stale, and the old rubric is never judged i
       { 'rows.json': '[{ "rubric": ["Says nine"] }]' },
     ],
     [using("const { hours } = require('./rubrics');"), { 'rubrics.js': "exports.hours = ['Says nine'];" }],
+    [
+      using("import { make } from '@/rubrics';", 'make()'),
+      {
+        'tsconfig.json': '{ "compilerOptions": { "paths": { "@/*": ["./lib/*"] } } }',
+        'lib/rubrics.ts': "export const make = () => ['Says nine'];",
+      },
+    ],
+    [
+      using("import { make } from './support';", 'make()'),
+      {
+        'support/index.ts':
+          "export * from './bot'; export {\n  a, // first\n  build as make,\n} from './all';",
+        'support/bot.ts': 'export const ask = () => 1;',
+        'support/all.ts': "export * from './rubrics';",
+        'support/rubrics.ts': "export function build() { return ['Says nine']; }",
+      },
+    ],
     [
       using("const { hours } = require('~/rubrics');"),
       {

@@ -74,7 +74,10 @@ describe.each([
         importHelper +
         cases('sleep(60_000)').replace('expect(never)', 'expect(sleep(1).then(() => good))'),
       'late.test.ts': late(vitest),
-      'support/helper.ts': `${helper} export { askAndCheck };`,
+      'support/helper.ts': `export * from './all.js';`,
+      'support/all.ts': `export { check as askAndCheck } from './check.js';`,
+      'support/check.ts': `${helper.replace('askAndCheck', 'check')} export { check };`,
+      'index-only.test.ts': `${vitest}${importHelper} test('behind an index', () => { imported(expect, {}); });`,
     },
   ],
   [
@@ -96,6 +99,10 @@ describe.each([
     });
   });
 
+  test.runIf(runner === 'vitest')('so does a helper behind index files, in a file with no matcher', () => {
+    expect(run.test('behind an index').errors).toContain('was not awaited');
+  });
+
   test('a test that awaits, collects or catches its judgements is not blamed', () => {
     expect(run.test('awaited')).toMatchObject({ passed: true, errors: '' });
   });
@@ -111,5 +118,22 @@ describe.each([
   test('a matcher that is reached after its test has ended fails the file', () => {
     const failure = runner === 'playwright' ? run.test('outlasts it').errors : run.output();
     expect(failure).toMatch(/toPassRubric was not awaited[^\n]*\s+(?:[^]*?)late\.(test|spec)/);
+  });
+});
+
+describe('jest, in a file that mocks fs', () => {
+  const run = useRun('jest', {
+    'package.json': '{}',
+    'jsconfig.json': '{ "compilerOptions": { "paths": { "@/*": ["./*"] } } }',
+    'a.test.js': `jest.mock('fs'); ${jest}
+const fs = require('fs'), { join } = require('path');
+test('reading its source calls no mock', () => {
+  join('a');
+  expect(fs.existsSync).not.toHaveBeenCalled();
+});`,
+  });
+
+  test('reading its source calls no mock', () => {
+    expect(run.test('reading its source calls no mock')).toMatchObject({ passed: true, errors: '' });
   });
 });

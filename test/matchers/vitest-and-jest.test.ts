@@ -162,7 +162,8 @@ test('slow test', async () => {
 }, 500);
 test('slow test with no judge', () => new Promise(() => {}), 100);
 test('throws', () => { throw new Error('As it was thrown.'); });
-test('calls back', (done) => { expect(good).toPassRubric().then(() => done(), done); });
+test('calls back', (done) => { Promise.all([checkFerry(good)]).then(() => done(), done); });
+xit('skipped', () => { checkFerry(good); });
 test.each([['noon']])('each of %s', (word) => expect(unique(word)).toPassRubric());
 describe('hooks', () => {
   beforeEach(() => expect(unique('late', 'hung')).toPassRubric(), 300);

@@ -17,7 +17,8 @@ interface Spelling {
 
 /** Another file. `exported` gives `undefined` for what cannot be found in it. */
 export interface Module {
-  changedAt: number;
+  /** When the file last changed, or any that it takes the export `name` from. */
+  changedAt(name?: string): number;
   exported(name: string): unknown;
 }
 
@@ -173,7 +174,9 @@ export class Evaluator {
       const spelling = this.spellings.get(binding) ?? this.spell(binding.origins);
       this.spellings.set(binding, spelling);
       digests.push(spelling.digest);
-      changedAt = Math.max(changedAt, spelling.changedAt);
+      const { imported } = binding;
+      const sourceChangedAt = imported && this.open?.(imported.specifier)?.changedAt(imported.name);
+      changedAt = Math.max(changedAt, spelling.changedAt, sourceChangedAt ?? 0);
       for (const next of spelling.uses) reached.add(next);
     }
     return unknownOf(digest(digests.join()), changedAt);
@@ -192,8 +195,9 @@ export class Evaluator {
         tokens.push(JSON.stringify(text));
         const namesFile =
           /^\.\.?\//.test(text) ||
+          node.parent?.name === 'ImportDeclaration' ||
           /(require|import)\($/.test(this.text.slice(Math.max(0, node.from - 8), node.from));
-        if (namesFile) changedAt = Math.max(changedAt, this.open?.(text)?.changedAt ?? 0);
+        if (namesFile) changedAt = Math.max(changedAt, this.open?.(text)?.changedAt() ?? 0);
       } else if (name === 'TemplateString' || !node.firstChild) tokens.push(raw.replaceAll('\r', ''));
       const isUse = name === 'VariableName' || (name === 'PropertyDefinition' && !node.nextSibling);
       const binding = isUse && this.bindings.find(node);

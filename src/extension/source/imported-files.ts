@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import type { Tree } from '@lezer/common';
-import { importedFile } from '../../project/imported-file.js';
+import { resolverFor } from '../../project/imported-file.js';
+import { placesOf } from '../../project/re-exports.js';
 import { tryParseJson } from '../../providers/try-parse-json.js';
 import { pathKey } from '../workspace/path-key.js';
 import type { Module, OpenModule } from './evaluator.js';
@@ -12,10 +13,16 @@ import { loadParser, type ParserFor } from '../../project/syntax.js';
 const longestScript = 60_000;
 const unsaved = Number.MAX_SAFE_INTEGER;
 
+interface ImportedFile {
+  changedAt: number;
+  onScreen?: string;
+  declared(name: string): unknown;
+}
+
 /** The files that one test file has led to so far. */
 export interface Imports {
   open: OpenModule;
-  modules: Map<string, Module & { onScreen?: string }>;
+  modules: Map<string, ImportedFile>;
 }
 
 /** Reads the user's own files that tests import, and only as far as an assertion leads into them. */
@@ -40,25 +47,41 @@ export class ImportedFiles {
     );
     if (known && isCurrent) return known;
     const modules: Imports['modules'] = new Map();
-    const openFrom = (file: string): OpenModule => {
-      const paths = new Map<string, string | undefined>();
-      return (specifier) => {
-        if (!paths.has(specifier)) paths.set(specifier, importedFile(file, specifier));
-        const path = paths.get(specifier);
-        if (path && !modules.has(path)) modules.set(path, this.moduleAt(path, openFrom(path), parserFor));
-        return path ? modules.get(path) : undefined;
-      };
+    const fileAt = (path: string): ImportedFile => {
+      const file = modules.get(path) ?? this.read(path, openFrom(path), parserFor);
+      modules.set(path, file);
+      return file;
+    };
+    const openFrom = (importer: string): OpenModule => {
+      const fileNamed = resolverFor(importer);
+      return remembered((specifier) => {
+        const path = fileNamed(specifier);
+        return path === undefined ? undefined : this.moduleAt(path, fileAt);
+      });
     };
     const imports = { open: openFrom(importer), modules };
     this.byImporter.set(importer, imports);
     return imports;
   }
 
-  private moduleAt(path: string, open: OpenModule, parserFor: ParserFor): Module & { onScreen?: string } {
+  /** A file as its importers see it, with what it re-exports. */
+  private moduleAt(file: string, fileAt: (path: string) => ImportedFile): Module {
+    const places = remembered((name) =>
+      placesOf({ file, name }, (path) => this.openText(pathKey(path)) ?? savedText(path)),
+    );
+    return {
+      changedAt: (name) =>
+        Math.max(...(name === undefined ? [{ file }] : places(name)).map((at) => fileAt(at.file).changedAt)),
+      exported: (name) =>
+        places(name).reduce<unknown>((found, at) => found ?? fileAt(at.file).declared(at.name), undefined),
+    };
+  }
+
+  private read(path: string, open: OpenModule, parserFor: ParserFor): ImportedFile {
     this.reached.add(pathKey(path));
     const onScreen = this.openText(pathKey(path));
     const changedAt = this.changedAt(path);
-    const load = (): Module['exported'] => {
+    const load = (): ImportedFile['declared'] => {
       const text = onScreen ?? savedText(path);
       if (path.endsWith('.json')) return (name) => (name === 'default' ? tryParseJson(text) : undefined);
       if (text.length > longestScript) return () => undefined;
@@ -67,14 +90,8 @@ export class ImportedFiles {
       this.trees.set(path, { text, tree });
       return exportsOf(tree, text, open, changedAt);
     };
-    let read: Module['exported'] | undefined;
-    const values = new Map<string, unknown>();
-    const exported = (name: string): unknown => {
-      // Noted first, since files can import one another in a ring.
-      if (!values.has(name)) values.set(name, undefined).set(name, (read ??= load())(name));
-      return values.get(name);
-    };
-    return { changedAt, onScreen, exported };
+    let declared: ImportedFile['declared'] | undefined;
+    return { changedAt, onScreen, declared: remembered((name) => (declared ??= load())(name)) };
   }
 
   private changedAt(path: string): number {
@@ -82,4 +99,13 @@ export class ImportedFiles {
     if (onScreen !== undefined && onScreen !== savedText(path).replaceAll('\r', '')) return unsaved;
     return Math.floor(statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? unsaved);
   }
+}
+
+/** Works out each key's value once. Files can import one another in a ring, which then gives `undefined`. */
+function remembered<Value>(valueOf: (key: string) => Value): (key: string) => Value {
+  const values = new Map<string, Value | undefined>();
+  return (key) => {
+    if (!values.has(key)) values.set(key, undefined).set(key, valueOf(key));
+    return values.get(key) as Value;
+  };
 }

@@ -1,6 +1,6 @@
 import type { SyntaxNode } from '@lezer/common';
 import { lineAt } from '../../project/json-text.js';
-import { chainOf, childrenOf, type Link, unescape } from '../../project/syntax.js';
+import { chainOf, childrenOf, itemsOf, type Link, unescape } from '../../project/syntax.js';
 import { matcherNames } from '../matcher-input.js';
 import { functionNamed, isFunction, nodesIn, type Script, scriptAt } from './script.js';
 
@@ -13,7 +13,7 @@ export interface FloatingCall {
 }
 
 const declaresTest =
-  /^(test|it|describe|suite)(\.(describe|only|skip|fixme|fails?|failing|concurrent|sequential|serial|parallel))*$/;
+  /^[xf]?(test|it|describe|suite)(\.(describe|only|skip|skipIf|runIf|fixme|fails?|failing|concurrent|sequential|serial|parallel))*$/;
 
 const isMatcher = ({ name }: Link): boolean => (matcherNames as readonly string[]).includes(name);
 
@@ -53,7 +53,8 @@ async function promisesVerdict(
   if (/^(forEach|map|step)$/.test(last.name)) {
     return some(last.args.filter(isFunction), (callback) => waitsForVerdict(script, callback, seen));
   }
-  if (links[0]?.name !== 'Promise') return false;
+  // With a `then` behind it, the test may be waiting by a callback.
+  if (links[0]?.name !== 'Promise' || links.length > 2) return false;
   const calls = nodesIn(expression, /^CallExpression$/, isFunction);
   return some(calls, (call) => promisesVerdict(script, call, seen));
 }
@@ -75,7 +76,7 @@ function titlesAround(statement: SyntaxNode, text: string): string[] {
   for (let node = statement.parent; node; node = node.parent) {
     if (node.name !== 'ArgList') continue;
     const links = chainOf(node.parent, text);
-    const title = links.at(-1)?.args?.[0];
+    const [title] = itemsOf(node);
     if (title?.name === 'String' && declaresTest.test(links.map(({ name }) => name).join('.')))
       titles.push(unescape(text.slice(title.from + 1, title.to - 1)));
   }

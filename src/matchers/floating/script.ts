@@ -1,7 +1,8 @@
 import type { SyntaxNode } from '@lezer/common';
-import { importedFile } from '../../project/imported-file.js';
+import { resolverFor } from '../../project/imported-file.js';
+import { placesOf } from '../../project/re-exports.js';
 import { chainOf, childrenOf, parseScript, unwrap } from '../../project/syntax.js';
-import { textIfJudging } from './script-file.js';
+import { scriptText, textIfJudging } from './script-file.js';
 
 /** A parsed test file or helper. */
 export interface Script {
@@ -68,12 +69,16 @@ export async function functionNamed(
     return value && isFunction(value) ? { script, node: value } : undefined;
   }
   const specifier = specifierOf(parent, script.text);
-  const file =
-    specifier && importedFile(script.path, script.text.slice(specifier.from + 1, specifier.to - 1));
-  const helper = file && hopsLeft > 0 ? await scriptAt(file) : undefined;
+  const file = specifier && resolverFor(script.path)(script.text.slice(specifier.from + 1, specifier.to - 1));
+  if (!file || hopsLeft === 0) return undefined;
   const { prevSibling } = definition;
-  const exported = (/^(as|:)$/.test(prevSibling?.name ?? '') && prevSibling?.prevSibling) || definition;
-  return helper && functionNamed(helper, script.text.slice(exported.from, exported.to), hopsLeft - 1);
+  const { from, to } = (/^(as|:)$/.test(prevSibling?.name ?? '') && prevSibling?.prevSibling) || definition;
+  for (const place of placesOf({ file, name: script.text.slice(from, to) }, scriptText)) {
+    const helper = await scriptAt(place.file);
+    const found = helper && (await functionNamed(helper, place.name, hopsLeft - 1));
+    if (found) return found;
+  }
+  return undefined;
 }
 
 function valueOf(declared: SyntaxNode): SyntaxNode | undefined {
