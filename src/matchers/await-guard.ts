@@ -42,6 +42,7 @@ export function mustBeAwaited<Value>(test: CurrentTest, guarded: Guarded<Value>)
     if (isOver) return;
     isOver = true;
     controller.abort();
+    if (!isAwaited || ending !== 'failed') test.expectNoFailure?.();
     if (isAwaited && ending === 'timedOut') {
       failure.message = `${name} was still judging when the test timed out. This runner counts judging time, so raise testTimeout (or hookTimeout, in a hook).`;
       pointAt(failure, stack);

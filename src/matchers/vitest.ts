@@ -3,7 +3,7 @@ import { currentTest } from './current-test.js';
 import { forgottenAwaitIn } from './floating/forgotten-await.js';
 import type { JudgeMatchers } from './matcher-types.js';
 import { matchersFor } from './run-matcher.js';
-import { oneTest, titleOf, vitestScope, vitestTest } from './runners/vitest-test.js';
+import { failedTests, oneTest, vitestScope, vitestTest } from './runners/vitest-test.js';
 import { recordIfUnreached } from './unreached.js';
 
 export type { JudgeMatchers };
@@ -34,13 +34,13 @@ const noTimeout = 0;
 
 vitest.beforeEach(({ task, onTestFinished }) => {
   onTestFinished(async () => {
-    const state = task.result?.state;
-    const error =
-      state === 'pass' && (await forgottenAwaitIn({ path: task.file.filepath, title: titleOf(task) }));
-    if (error || state === 'fail') recordIfUnreached(oneTest(task));
+    const error = task.result?.state === 'pass' && (await forgottenAwaitIn(oneTest(task)));
     if (error) throw error;
   }, noTimeout);
 }, noTimeout);
+
+// A test can fail before any of its own hooks is reached, as in a fixture.
+vitest.afterAll(() => failedTests().forEach(recordIfUnreached), noTimeout);
 
 // Vitest has this hook from 4.1.
 (vitest as Partial<typeof vitest>).aroundEach?.(async (runTest, { task }) => {

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { mapInSlices } from '../project/time-slices.js';
+import { JudgeError } from '../records/errors.js';
 import { type AssertionResult, assertionResultSchema, lineInTest } from '../records/result.js';
 import { digest } from './digest.js';
 import { folders, listFolder, readRecord, writeRecord } from './judge-folder.js';
@@ -31,9 +32,14 @@ export function readResultFile(root: string, name: string): AssertionResult | un
   return readRecord(join(root, folders.results, name), assertionResultSchema);
 }
 
-/** What a test's first assertion last did. */
+/** What a test's first assertion last did, unless a newer release recorded it. */
 export function readFirstResult(root: string, test: Test): AssertionResult | undefined {
-  return readResultFile(root, `${idOf(test, 0)}.json`);
+  try {
+    return readResultFile(root, `${idOf(test, 0)}.json`);
+  } catch (error) {
+    if (error instanceof JudgeError && error.code === 'NEWER_FORMAT') return undefined;
+    throw error;
+  }
 }
 
 /** Records what an assertion did, in place of what it did before. */

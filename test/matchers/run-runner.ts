@@ -40,6 +40,7 @@ interface PlaywrightSuite {
   specs?: {
     title: string;
     tests: {
+      expectedStatus: string;
       results: { status: string; errors: { message: string }[]; attachments: { body?: string }[] }[];
     }[];
   }[];
@@ -51,11 +52,11 @@ interface JestReport {
 
 function playwrightOutcomes({ suites = [], specs = [] }: PlaywrightSuite): TestOutcome[] {
   const own = specs.flatMap(({ title, tests }) =>
-    tests.map(({ results }) => {
+    tests.map(({ results, expectedStatus }) => {
       const { status, errors, attachments } = results.at(-1)!;
       return {
         title,
-        passed: status === 'passed',
+        passed: status === expectedStatus && status !== 'skipped',
         errors: stripVTControlCharacters(errors.map(({ message }) => message).join('\n')),
         attachments: attachments.flatMap(({ body }) => (body ? Buffer.from(body, 'base64').toString() : [])),
       };

@@ -11,6 +11,8 @@ test('throws first', async () => { if (isDown) throw new Error('down'); await tw
 test('throws afterwards', async () => { await twice(); if (isDown) throw new Error('down'); });
 test('never judges', () => { if (isDown) throw new Error('down'); });
 (isDown ? test.skip : test)('is skipped', twice);
+const fixed = test.extend?.({ bot: [async ({}, use) => { if (isDown) throw new Error('down'); await use(1); }, { auto: true }] });
+(fixed ?? test)('fails in a fixture', async () => { if (isDown) throw new Error('down'); await checkFerry(good); });
 ${beforeEach.replace('beforeEach', 'describe')}('hooked', () => {
   ${beforeEach}(() => { if (isDown) throw new Error('down'); });
   test('fails in a hook', twice);
@@ -51,10 +53,11 @@ test.each([
         .sort();
 
     expect((await runRunner(runner, project.root, server.env)).exitCode).toBe(0);
-    expect(outcomes().filter((line) => line.endsWith(': pass'))).toHaveLength(8);
+    expect(outcomes().filter((line) => line.endsWith(': pass'))).toHaveLength(9);
 
     await runRunner(runner, project.root, { ...server.env, BOT_IS_DOWN: '1' });
     expect(outcomes()).toEqual([
+      'fails in a fixture: error: The test failed before it reached this assertion.',
       'fails in a hook: error: The test failed before it reached this assertion.',
       'is skipped: pass',
       'is skipped: pass',

@@ -75,7 +75,8 @@ export function responseOf(result: AssertionResult): string {
 /** What is wrong with a result, one line for each row of Problems. The evidence is left to the hover beside it. */
 export function problemsOf({ outcome, verdict, error, negated }: Judged): string[] {
   if (outcome === 'pass') return [];
-  if (!verdict) return [`The judge could not answer: ${excerpt(error?.message ?? '', 600)}`];
+  const problem = excerpt(error?.message ?? '', 600);
+  if (!verdict) return [error?.code === 'CANCELLED' ? problem : `The judge could not answer: ${problem}`];
   if (negated) return ['The judge passed this response, and .not expects it to fail.'];
   const unmet = counted(verdict.criteria).filter(({ met }) => !met);
   if (unmet.length === 0) return [`Failed: ${excerpt(verdict.reasoning, 300)}`];

@@ -9,13 +9,14 @@ const callsByFile = new Map<string, Promise<FloatingCall[]>>();
  * before such a call gets as far as its matcher, so only the source can tell of it.
  */
 export async function forgottenAwaitIn(
-  test: Pick<RunnerTest, 'path' | 'title'> | undefined,
+  test: Pick<RunnerTest, 'path' | 'title' | 'expectNoFailure'> | undefined,
 ): Promise<JudgeError | undefined> {
   if (!test) return undefined;
   const calls = callsByFile.get(test.path) ?? floatingCallsOf(test.path);
   callsByFile.set(test.path, calls);
   const call = (await calls).find(({ titles }) => titles.every((title) => test.title.includes(title)));
   if (!call) return undefined;
+  test.expectNoFailure?.();
   const error = new JudgeError(
     'CANCELLED',
     `${call.name}(…) on line ${call.line} was not awaited, so the test can end without its verdict. Put await before it, or use a loop that awaits each judgement.`,

@@ -15,6 +15,7 @@ export interface CircusTest {
   fn: (...args: unknown[]) => unknown;
   timeout?: number;
   concurrent: boolean;
+  failing: boolean;
   invocations: number;
   errors: unknown[];
   /** Made where the test was declared. */
@@ -97,6 +98,7 @@ export function testOrFile(test: CircusTest | undefined): RunnerTest | undefined
       test &&
       namesakeLabel(root, test, () => testsOf(root).map((each) => ({ test: each, title: titleOf(each) }))),
     pauseTimeout: test && pausesByTest.get(test),
+    expectNoFailure: test && (() => void (test.failing = false)),
     holdFailure(error, onEnd) {
       const errors = test?.errors ?? state.unhandledErrors;
       const held = heldByOwner.get(test ?? root) ?? new Map<unknown, typeof onEnd>();
@@ -121,7 +123,9 @@ export function listenToCircus(listener: (event: CircusEvent) => unknown): boole
 /** Tells the judgements that are still open that their test or file is over. */
 export function announceEnd({ name, test }: CircusEvent): void {
   // Jest has copied a test's errors by the time we hear `test_done`, so a failure is acted on as it comes.
-  if (!['test_fn_failure', 'hook_failure', 'test_done', 'run_finish'].includes(name)) return;
+  const failedAsExpected = name === 'test_fn_success' && test?.failing;
+  if (!failedAsExpected && !['test_fn_failure', 'hook_failure', 'test_done', 'run_finish'].includes(name))
+    return;
   if (name === 'test_done' && test && expectState().currentTestIdentity)
     endedAttempts.set(test, test.invocations);
   const owner = test ?? circusState()?.rootDescribeBlock;
@@ -130,7 +134,7 @@ export function announceEnd({ name, test }: CircusEvent): void {
   const thrown = (test?.errors ?? []).filter((error) => !held.has(error)).flat();
   // Jest throws its own timeouts as strings.
   const timedOut = thrown.some((error) => typeof error === 'string' && error.startsWith('Exceeded timeout'));
-  const ending = thrown.length === 0 ? 'passed' : 'failed';
+  const ending = thrown.length === 0 && !failedAsExpected ? 'passed' : 'failed';
   for (const onEnd of held.values()) onEnd(timedOut ? 'timedOut' : ending);
 }
 

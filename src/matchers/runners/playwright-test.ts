@@ -45,6 +45,9 @@ export function playwrightTest(api: PlaywrightApi | undefined = loadedApi()): Ru
     variant: variantOf(info.project.name, info.repeatEachIndex ? `repeat ${info.repeatEachIndex}` : ''),
     attach: (name, body) => info.attach(name, { body, contentType: 'text/plain' }),
     pauseTimeout: () => pauseTimeout(info),
+    expectNoFailure() {
+      if (info.expectedStatus === 'failed') info.expectedStatus = 'passed';
+    },
     holdFailure(error, onEnd) {
       info._onDidFinishTestFunctionCallbacks?.add(() =>
         onEnd(info.errors.every((other) => held.has(other)) ? 'passed' : 'failed'),

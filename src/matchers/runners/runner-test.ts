@@ -17,6 +17,8 @@ export interface RunnerTest {
   attach?(name: string, text: string): Promise<void>;
   /** Stops the test's clock, and returns the function that starts it again. */
   pauseTimeout?(): () => void;
+  /** Takes back a `test.fail` or the like, which only a verdict may satisfy. */
+  expectNoFailure?(): void;
   /** Makes the test fail if nothing catches the failure that it is about to get. Only Vitest has to be told. */
   failIfUncaught?(): void;
   /**

@@ -18,7 +18,7 @@ export const vitestScope = sharedState(
 
 /** The running Vitest test, or else the running file. `claimed` is the test that `expect` named. */
 export function vitestTest(claimed?: RunnerTestCase): RunnerTest | undefined {
-  const current = (globalThis as { __vitest_worker__?: { current?: RunnerTask } }).__vitest_worker__?.current;
+  const current = currentTask();
   if (!current) return undefined;
   const scope = vitestScope.getStore();
   if (scope) return scope.ended ? wholeFile(current.file) : oneTest(scope.task);
@@ -29,8 +29,18 @@ export function vitestTest(claimed?: RunnerTestCase): RunnerTest | undefined {
   return isCertain ? oneTest(task) : wholeFile(current.file);
 }
 
+/** The tests of the running file that have failed. */
+export function failedTests(): RunnerTest[] {
+  const file = currentTask()?.file;
+  return (file ? testsOf(file) : []).filter(({ result }) => result?.state === 'fail').map(oneTest);
+}
+
+function currentTask(): RunnerTask | undefined {
+  return (globalThis as { __vitest_worker__?: { current?: RunnerTask } }).__vitest_worker__?.current;
+}
+
 /** The titles of a test's suites, and then its own. */
-export function titleOf(task: RunnerTask): string[] {
+function titleOf(task: RunnerTask): string[] {
   return [...(task.suite && task.suite !== task.file ? titleOf(task.suite) : []), task.name];
 }
 
@@ -56,6 +66,7 @@ export function oneTest(task: RunnerTestCase): RunnerTest {
       if (task.result?.state !== 'run') return;
       await context.annotate(name, { body: Buffer.from(text), contentType: 'text/plain' });
     },
+    expectNoFailure: () => void (task.fails = false),
     failIfUncaught: () => failIfUncaught(task),
     holdFailure(error, onEnd) {
       let isHeld = true;
