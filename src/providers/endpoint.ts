@@ -2,6 +2,7 @@ import type { Setting, Settings } from '../project/settings.js';
 import { JudgeError } from '../records/errors.js';
 import type { Backend } from './backend.js';
 import { hostedProviders, type KeyedName, variablesOf } from './catalog.js';
+import { addressOf, keyOf } from './keys.js';
 
 /** Where a keyed provider is reached, and everything of its backend but the transport. */
 export interface Endpoint extends Omit<Backend, 'provider'> {
@@ -13,9 +14,7 @@ export interface Endpoint extends Omit<Backend, 'provider'> {
 /** Reads a provider's address and key. `path` is what its SDK appends, which people often paste too. */
 export function endpointOf(settings: Settings, name: KeyedName, model: string, path: RegExp): Endpoint {
   const { label, keyVariable, urlVariable } = variablesOf(name);
-  const address =
-    settings(urlVariable) ??
-    (name === 'gateway' ? undefined : { value: hostedProviders[name].baseUrl, source: 'the default' });
+  const address = addressOf(settings, name);
   if (!address) {
     const prefixes = [...Object.keys(hostedProviders), 'local', 'embedded'].map((known) => `${known}/`);
     throw new JudgeError(
@@ -23,7 +22,7 @@ export function endpointOf(settings: Settings, name: KeyedName, model: string, p
       `No provider serves "${model}". Start the id with ${prefixes.join(', ')} or a registered prefix (for Ollama: local/${model}), or set ${urlVariable} to an OpenAI-compatible endpoint.`,
     );
   }
-  const key = settings(keyVariable);
+  const key = keyOf(settings, name);
   if (!key && name !== 'gateway') {
     throw new JudgeError(
       'MISSING_KEY',

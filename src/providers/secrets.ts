@@ -1,5 +1,6 @@
 import type { Settings } from '../project/settings.js';
 import { providerVariables } from './catalog.js';
+import { storedKeyName } from './keys.js';
 
 const hidden = '[hidden]';
 /** This many characters in a row of a key count as an echo of it. */
@@ -10,7 +11,9 @@ export function secretsOf(settings: Settings, modelId: string): string[] {
   const conventional = `${modelId.replace(/\/.*/s, '').replace(/\W/g, '_').toUpperCase()}_API_KEY`;
   const names = [
     conventional,
-    ...providerVariables.map(({ keyVariable }) => keyVariable),
+    ...providerVariables.flatMap(({ keyVariable, provider }) =>
+      [keyVariable, storedKeyName(settings, provider) ?? []].flat(),
+    ),
     ...Object.keys(process.env).filter((name) => /(_KEY|TOKEN|SECRET|PASSWORD)$/i.test(name)),
   ];
   return [...new Set(names.flatMap((name) => settings(name)?.value ?? []))];

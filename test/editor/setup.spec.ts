@@ -63,6 +63,17 @@ test('the walkthrough sets a project up, Select Model names its judge, and a key
   await editor.command('Judge: Show Log');
   await expect(editor.page.locator('.part.panel')).toContainText('JUDGE_API_KEY');
   await expect(editor.page.locator('.part.panel')).not.toContainText(key);
+
+  await test.step('the stored key is not sent to another server', async () => {
+    const other = createServer((request, response) => provider.emit('request', request, response));
+    await once(other.listen(0, '127.0.0.1').unref(), 'listening');
+    const elsewhere = `http://127.0.0.1:${(other.address() as AddressInfo).port}/v1`;
+    project.write('env/environments.json', JSON.stringify({ common: { JUDGE_GATEWAY_BASE_URL: elsewhere } }));
+    authorizations.length = 0;
+    await editor.clickLens('Judge now');
+    await expect.poll(() => authorizations).toEqual([undefined]);
+    other.close();
+  });
   provider.close();
 });
 

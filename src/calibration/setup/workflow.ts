@@ -30,9 +30,10 @@ export function nightlyWorkflow({ root, repository, workspace, packageManager }:
   const folder = projectPath(repository, root);
   const workingIn = (path: string): string =>
     `working-directory: ${JSON.stringify(projectPath(repository, path) || '.')}`;
-  const keys = providerVariables.map(
-    ({ keyVariable }) => `          ${keyVariable}: \${{ secrets.${keyVariable} }}`,
-  );
+  const servers = providerVariables.flatMap(({ urlVariable, keyVariable }) => [
+    `          ${urlVariable}: \${{ vars.${urlVariable} }}`,
+    `          ${keyVariable}: \${{ secrets.${keyVariable} }}`,
+  ]);
   const text = `# Judges the labelled cases afresh every night, since a hosted model can change under the same name.
 name: Judge calibration${folder && ` for ${folder.replace(/[^\w/.-]/g, '-')}`}
 
@@ -68,8 +69,7 @@ jobs:
         ${workingIn(root)}
         env:
           JUDGE_MODEL: \${{ vars.JUDGE_MODEL }}
-          JUDGE_GATEWAY_BASE_URL: \${{ vars.JUDGE_GATEWAY_BASE_URL }}
-${keys.join('\n')}
+${servers.join('\n')}
 `;
   const pathOf = (suffix: string): string =>
     join(repository, `.github/workflows/judge-calibration${suffix}.yml`);

@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import { ignoreDotenv } from '../../project/ignore-dotenv.js';
 import { registerProvider } from '../../project/provider-registry.js';
 import { providerVariables } from '../../providers/catalog.js';
+import { keyOf } from '../../providers/keys.js';
 import { invalidInput } from '../../records/errors.js';
 import { assertTrusted } from '../actions/actions.js';
 import type { Services } from '../services.js';
@@ -11,6 +12,7 @@ import { pickProject } from '../workspace/pick-project.js';
 import { editorModels, editorPrefix } from './editor-models.js';
 import { anotherModel, idsOf, modelChoices, type ModelItem } from './model-choices.js';
 import { modelSetting } from './model-setting.js';
+import { setApiKey } from './set-api-key.js';
 import type { StoredKeys } from './stored-keys.js';
 
 /** Select Model, Set API Key, and the `vscode/` models. */
@@ -53,7 +55,7 @@ async function selectModel(services: Services): Promise<void> {
     return services.actions.notify('Warning', `${file} now names ${id}, but it is not in effect: ${why}.`);
   }
   const missing = providerVariables.find(
-    ({ provider, keyVariable }) => id.startsWith(`${provider}/`) && !settings(keyVariable),
+    ({ provider }) => id.startsWith(`${provider}/`) && !keyOf(settings, provider),
   );
   services.actions.notify(
     'Information',
@@ -61,38 +63,5 @@ async function selectModel(services: Services): Promise<void> {
     ...(missing
       ? [{ title: 'Set API Key', command: 'judgeLens.setApiKey', arguments: [missing.keyVariable] }]
       : []),
-  );
-}
-
-async function setApiKey({ actions }: Services, keys: StoredKeys, variable: unknown): Promise<void> {
-  const title = 'Set API Key';
-  const { values } = await keys.layer();
-  const items = providerVariables.map(({ label, keyVariable }) => ({
-    label,
-    keyVariable,
-    description: values[keyVariable] ? `${keyVariable}, stored` : keyVariable,
-  }));
-  const { keyVariable } =
-    items.find((item) => item.keyVariable === variable) ??
-    (await vscode.window.showQuickPick(items, {
-      title,
-      placeHolder: 'For which provider?',
-      matchOnDescription: true,
-    })) ??
-    {};
-  if (!keyVariable) return;
-  const key = await vscode.window.showInputBox({
-    title,
-    prompt: `${keyVariable} goes into the editor's secret storage, and into no file. Leave it empty to forget the stored key.`,
-    password: true,
-    ignoreFocusOut: true,
-  });
-  if (key === undefined) return;
-  await keys.set(keyVariable, key.trim() || undefined);
-  actions.notify(
-    'Information',
-    key.trim()
-      ? `${keyVariable} is stored. The editor uses it where a project sets none. Tests in a terminal still need the variable.`
-      : `${keyVariable} is forgotten.`,
   );
 }

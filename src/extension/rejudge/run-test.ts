@@ -6,6 +6,7 @@ import { stripVTControlCharacters } from 'node:util';
 import * as vscode from 'vscode';
 import { cancelled } from '../../engine/in-flight.js';
 import { providerVariables } from '../../providers/catalog.js';
+import { storedKeyName } from '../../providers/keys.js';
 import { JudgeError } from '../../records/errors.js';
 import { plainText } from '../../records/plain-text.js';
 import type { Services } from '../services.js';
@@ -23,9 +24,10 @@ export async function runTestAgain(services: Services, { root, result }: Entry):
   for (const document of vscode.workspace.textDocuments) {
     if (document.isDirty && files.has(pathKey(document.fileName))) await document.save();
   }
-  const keys = providerVariables.map(
-    ({ keyVariable }) => [keyVariable, project.settings(keyVariable)?.value] as const,
-  );
+  // Under their stored names, which the app under test does not take for keys of its own.
+  const keys = providerVariables
+    .flatMap(({ provider }) => storedKeyName(project.settings, provider) ?? [])
+    .map((name) => [name, project.settings(name)?.value] as const);
   // The editor's own executable is Node too, so none is needed on the PATH.
   const env = {
     ...process.env,

@@ -1,0 +1,53 @@
+import * as vscode from 'vscode';
+import { providerVariables } from '../../providers/catalog.js';
+import { storedKeyName } from '../../providers/keys.js';
+import { invalidInput } from '../../records/errors.js';
+import { assertTrusted } from '../actions/actions.js';
+import { inertText } from '../actions/inert-text.js';
+import type { Services } from '../services.js';
+import { pickProject } from '../workspace/pick-project.js';
+import type { StoredKeys } from './stored-keys.js';
+
+const title = 'Set API Key';
+
+/** Stores a key for the server at which a project reaches a provider. `variable` names the provider's key. */
+export async function setApiKey(services: Services, keys: StoredKeys, variable: unknown): Promise<void> {
+  assertTrusted();
+  const root = await pickProject(services.results, title);
+  if (!root) return;
+  const { settings } = await services.openProject(root);
+  const { values } = await keys.layer();
+  const items = providerVariables.map((variables) => {
+    const name = storedKeyName(settings, variables.provider);
+    const description = `${name ?? variables.keyVariable}${name && values[name] ? ', stored' : ''}`;
+    return { ...variables, name, description: inertText(description) };
+  });
+  const picked =
+    items.find(({ keyVariable }) => keyVariable === variable) ??
+    (await vscode.window.showQuickPick(items, {
+      title,
+      placeHolder: 'For which provider?',
+      matchOnDescription: true,
+    }));
+  if (!picked) return;
+  const { name, keyVariable, urlVariable } = picked;
+  if (!name)
+    throw invalidInput(`Set ${urlVariable} to the server's address first. A key is stored for one server.`);
+  const typed = await vscode.window.showInputBox({
+    title,
+    prompt: inertText(
+      `${name} goes into the editor's secret storage, and into no file. Leave it empty to forget the stored key.`,
+    ),
+    password: true,
+    ignoreFocusOut: true,
+  });
+  if (typed === undefined) return;
+  const key = typed.trim() || undefined;
+  await keys.set(name, key);
+  services.actions.notify(
+    'Information',
+    key
+      ? `${keyVariable} is stored. The editor uses it for that server where a project sets none. Tests in a terminal still need the variable.`
+      : `${keyVariable} is forgotten.`,
+  );
+}
