@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { readResults, writeResult } from '../../src/store/results.js';
 import { lastMessageOf } from '../support/judge-server.js';
 import { dotenvOf, expect, test } from './fixtures.js';
 import { hoursSpec, read, runVitest, vitestHead } from './specs.js';
@@ -76,6 +77,26 @@ test('Re-judge needs no node on the PATH, shows what changed, and the next run a
     await expect(editor.lens('✓ 100')).toBeVisible();
     expect(lastMessageOf(judge.requests.at(-1)!)).toContain('Is closed on Monday');
   });
+});
+
+test("what a local model judged is not sent to the project's judge unasked", async ({
+  editor,
+  project,
+  judge,
+}) => {
+  project.write('hours.test.ts', hoursSpec);
+  await runVitest(project.root);
+  const [result] = readResults(project.root);
+  writeResult(project.root, { ...result!, verdict: { ...result!.verdict!, judge: 'local/private' } });
+  await editor.open(project.root);
+  await editor.openFile('hours.test.ts');
+  await editor.clickLens(rejudge);
+  const dialog = editor.page.locator('.monaco-dialog-box', { hasText: 'It was judged by local/private' });
+  await dialog.getByRole('button', { name: 'Cancel' }).click();
+  await editor.clickLens(rejudge);
+  await dialog.getByRole('button', { name: 'Send' }).click();
+  await expect(editor.notice('Re-judged')).toBeVisible();
+  expect(judge.requests).toHaveLength(2);
 });
 
 test('an edited rubric is re-judged as written, or else refused; literals are judged before any run', async ({

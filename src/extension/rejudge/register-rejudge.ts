@@ -16,6 +16,7 @@ import { rootOf } from '../workspace/workspace-results.js';
 import { ChangeNotices } from './change-notices.js';
 import { NeedsTestRun } from './edited-input.js';
 import { freshCacheMode, judgePlans } from './judge-plans.js';
+import { mayLeaveMachine } from './leaving-machine.js';
 import { type Plan, planAgain, planFirst } from './plan.js';
 import { runTestAgain } from './run-test.js';
 
@@ -91,6 +92,7 @@ export function registerRejudge(services: Services): void {
       const placeHolder = "This check's judge is your app's own model, which only the test can build";
       return (await vscode.window.showQuickPick(ways, { title: 'Re-judge', placeHolder }))?.act();
     }
+    if (!(await mayLeaveMachine(services, plans))) return;
     const changes = await judgePlans(services, plans, {
       title: plans.length > 1 ? `Judging ${count(plans.length, 'response')}` : 'Judging',
       optionsFor: (project) => ({ cache: freshCacheMode(project) }),
