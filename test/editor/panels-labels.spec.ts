@@ -64,6 +64,12 @@ test('labels are given by key, least certain first, as minimal edits that undo',
   await expect.poll(saved).toBe(labelled);
   await expect(view.getByText('Every case is reviewed.')).toBeVisible();
 
+  await test.step('undoing a label that changed nothing leaves the earlier ones', async () => {
+    await keyboard.type('fu');
+    await expect(editor.notice('That label changed nothing')).toBeVisible();
+    expect(saved()).toBe(labelled);
+  });
+
   await keyboard.press('1');
   await expect.poll(saved).toContain('"requirements": [true, null]');
   await button(view, 'Requirement 2: Not met').click();

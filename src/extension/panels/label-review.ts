@@ -7,6 +7,7 @@ import { inWorker } from '../worker/in-worker.js';
 import { oneAtATime } from '../workspace/one-at-a-time.js';
 import { rootOf } from '../workspace/workspace-results.js';
 import { editCase, showLine, textOf } from './documents.js';
+import { LabelHistory } from './label-history.js';
 import { type Handlers, senderTo, servePage } from './page.js';
 
 export const labelReviewViewType = 'judgeLens.labelReview';
@@ -33,10 +34,12 @@ export function serveLabelReview(
 
   // An undo must wait for the label that it takes back.
   const inTurn = pLimit(1);
+  const history = new LabelHistory(document);
   const handlers: Handlers = {
     ready: () => Promise.all([sendSession(), sendDataset()]),
-    changeCase: ({ target, change }) => inTurn(() => editCase(services, document, target, change)),
-    undo: () => inTurn(() => (panel.active ? undo(document) : undefined)),
+    changeCase: ({ target, change }) =>
+      inTurn(() => history.record(() => editCase(services, document, target, change))),
+    undo: () => inTurn(() => (panel.active ? history.undo() : undefined)),
     loadImages: async ({ target }) => {
       const { input } = await inWorker('caseAt', textOf(document), target);
       const images = imagesOf(input, root, dirname(document.fileName));
@@ -56,11 +59,4 @@ export function serveLabelReview(
     }),
   ];
   return servePage(services, panel, { kind: 'labels', handlers, subscriptions });
-}
-
-/** Labels are saved as they are given, and so is taking one back. The command acts on the active editor. */
-async function undo(document: vscode.TextDocument): Promise<void> {
-  const wasSaved = !document.isDirty;
-  await vscode.commands.executeCommand('undo');
-  if (wasSaved) await document.save();
 }
