@@ -1,6 +1,6 @@
 import { createWriteStream } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { loadDataset } from '../calibration/dataset/read.js';
 import type { Dataset } from '../records/dataset.js';
@@ -8,6 +8,7 @@ import { JudgeError, messageOf } from '../records/errors.js';
 import { type FileEntry, runCaseKey } from '../records/messages.js';
 import type { AssertionResult } from '../records/result.js';
 import { readRuns } from '../store/calibration-runs.js';
+import { keepOutOfGit } from '../store/judge-folder.js';
 import { caseDetailOf, openRun } from './calibration.js';
 import { detailOf } from './details.js';
 import { pageHtml } from './page-html.js';
@@ -41,6 +42,7 @@ export async function writeReportFile(file: string, projects: readonly ReportedP
   }
   try {
     await mkdir(dirname(file), { recursive: true });
+    if (basename(dirname(file)) === '.judge') keepOutOfGit(dirname(file));
     await pipeline(html, createWriteStream(file));
   } catch (cause) {
     if (cause instanceof JudgeError) throw cause;

@@ -47,6 +47,12 @@ export function writeRecord(root: string, file: string, record: object): boolean
   return writeStoredFile(root, file, `${JSON.stringify({ version: formatVersion, ...record })}\n`);
 }
 
+/** Has Git ignore a `.judge` folder. */
+export function keepOutOfGit(judgeFolder: string): void {
+  const ignoreFile = join(judgeFolder, '.gitignore');
+  if (!existsSync(ignoreFile)) replaceOwnFile(ignoreFile, '# What was judged can be private.\n*\n');
+}
+
 const warnedFolders = new Set<string>();
 
 /**
@@ -56,10 +62,9 @@ const warnedFolders = new Set<string>();
 export function writeStoredFile(root: string, file: string, content: string | Buffer): boolean {
   const path = join(root, file);
   const folder = dirname(path);
-  const ignoreFile = join(root, '.judge/.gitignore');
   try {
     if (!existsSync(folder)) mkdirSync(folder, { recursive: true });
-    if (!existsSync(ignoreFile)) replaceOwnFile(ignoreFile, '# What was judged can be private.\n*\n');
+    keepOutOfGit(join(root, '.judge'));
     replaceOwnFile(path, content);
     return true;
   } catch (error) {

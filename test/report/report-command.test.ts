@@ -105,12 +105,15 @@ test('figures follow the labels as they are now, and a broken dataset is named',
   ]);
 });
 
-test('a cache with no results beside it is still reported', async () => {
+test('a cache with no results beside it is still reported, and kept out of Git', async () => {
   await record(project, 'greets', 1, { userMessage: 'Hi', botResponse: 'Hello', rubric: ['Says goodbye'] });
-  rmSync(join(project.root, '.judge/results'), { recursive: true });
+  for (const name of ['results', '.gitignore'])
+    rmSync(join(project.root, '.judge', name), { recursive: true });
   expect(report().results).toMatchObject([
     { row: { title: 'Hi', outcome: 'fail', summary: 'Says goodbye' } },
   ]);
+  expect(run().status).toBe(0);
+  expect(readFileSync(join(project.root, '.judge/.gitignore'), 'utf8')).toMatch(/^\*$/m);
 });
 
 test('an empty project is told what to do, and a place that cannot be written is an error', () => {
