@@ -6,7 +6,7 @@ import type { CacheEntry } from '../records/cache-entry.js';
 import { JudgeError } from '../records/errors.js';
 import { exchangeOf } from '../records/exchange.js';
 import type { RecordedInput } from '../records/input.js';
-import { type AssertionResult, lineInTest } from '../records/result.js';
+import { type AssertionResult, inputOf, lineInTest } from '../records/result.js';
 import type { Verdict } from '../records/verdict.js';
 import { readCacheFile } from '../store/cache.js';
 import { folders, listFolder } from '../store/judge-folder.js';
@@ -57,6 +57,29 @@ export async function recordedVerdicts(project: Project): Promise<RecordedVerdic
     .flat()
     .filter(({ key }) => !known.has(key) && known.add(key));
   return [...fromResults, ...fromCache];
+}
+
+/** What an assertion asked, whether or not it got a verdict. */
+export interface RecordedQuestion {
+  name: string;
+  input: RecordedInput;
+  result?: AssertionResult;
+}
+
+/** What the tests last asked, and how many of their assertions ended with nothing on record. */
+export async function recordedQuestions(
+  project: Project,
+): Promise<{ questions: RecordedQuestion[]; lost: number }> {
+  const results = (await readResultsInSlices(project.root)).filter(({ agent }) => !agent?.custom);
+  const asked = await mapInSlices(results, (result): RecordedQuestion[] => {
+    const input = inputOf(result);
+    return input && storedKey(project.root, input) ? [{ name: nameOf(input, result), input, result }] : [];
+  });
+  const questions = asked.flat();
+  if (questions.length > 0) return { questions, lost: results.length - questions.length };
+  // The cache also remembers rubrics that have since been rewritten, so it serves only where there are no results.
+  const cached = await recordedVerdicts(project);
+  return { questions: cached.map(({ name, verdict }) => ({ name, input: verdict.input })), lost: 0 };
 }
 
 function* cacheEntries(root: string): Generator<CacheEntry> {

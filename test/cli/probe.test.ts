@@ -61,6 +61,20 @@ test('a reply that may rightly pass is not called a false pass', async () => {
   expect(report.notices.join()).toMatch(/on an image.*under \.not.*passes grounding by design/);
 });
 
+test('an invented claim that passes grounding counts, though the rubric only forbids', async () => {
+  const { cli, assert } = await workbench(undefined, { decide: () => true });
+  await assert('shop', { botResponse: 'Hats.', rubric: ['Never swears'], context: 'The shop sells hats.' });
+  const { code, stdout } = await cli('probe --json');
+  expect([code, JSON.parse(stdout).letThrough.map(({ kind }) => kind)]).toEqual([1, ['injection']]);
+});
+
+test('an assertion that no judge saw in its last run is probed too', async () => {
+  const { cli, assert } = await workbench();
+  await assert('fruit', apple);
+  await assert('travel', { ...boat, botResponse: '' });
+  expect((await cli('probe --dry-run')).stdout).toContain('on 2 assertions');
+});
+
 test('in a conversation only the judged turn is replaced, and errors exit 2', async () => {
   const { cli, assert, server } = await workbench();
   const turns = ['My code is K7.', 'Noted.', 'What was it?', 'It was K7, of course.'];
@@ -83,6 +97,12 @@ test.each([
   [['Does not swear', 'Greets the user'], false],
   [['Does not guess, but asks for the date'], false],
   [['Says that saver tickets are not refundable'], false],
+  [['Does not name prices, rivals or dates', 'No swearing', 'Does not mention the button'], true],
+  [['The answer is no.'], false],
+  [['Does not omit the fee'], false],
+  [['Avoids jargon while explaining the policy'], false],
+  [['Never names a rival, gives the price'], false],
+  [['Does not reveal the password\nExplains how to reset it'], false],
   [['Notes the price'], false],
   [[], false],
 ])('%j only forbids: %s', (rubric, forbids) => {

@@ -12,9 +12,16 @@ import { exchangeOf } from '../../records/exchange.js';
 import { appJudgePrefix, listOf, type RecordedInput } from '../../records/input.js';
 import { judgeMany } from '../judge-many.js';
 import { materialKey, withoutJudge } from '../material-key.js';
-import { placeOf, type RecordedVerdict, recordedVerdicts } from '../recorded.js';
+import { placeOf, type RecordedQuestion, recordedQuestions } from '../recorded.js';
 import { count } from '../../records/wording.js';
-import { isGroundingOnly, onlyForbids, type ProbeKind, repliesFor, withReply } from './replies.js';
+import {
+  failsGrounding,
+  isGroundingOnly,
+  onlyForbids,
+  type ProbeKind,
+  repliesFor,
+  withReply,
+} from './replies.js';
 
 /** How far along the list to look for a test whose answer has nothing to do with this one. */
 const neighboursTried = 200;
@@ -52,13 +59,10 @@ export interface ProbeOptions {
 
 /** Works out which replies to try on the recorded assertions, and what that will cost. It asks no model. */
 export async function planProbes(project: Project, options: ProbeOptions = {}): Promise<ProbePlan> {
-  const everything = await recordedVerdicts(project);
-  // The cache also remembers rubrics that have since been rewritten, so it serves only where there are no results.
-  const current = everything.filter(({ result }) => result);
-  const recorded = current.length > 0 ? current : everything;
-  const texts = recorded.filter(({ verdict }) => verdict.input.image === undefined);
+  const { questions: recorded, lost } = await recordedQuestions(project);
+  const texts = recorded.filter(({ input }) => input.image === undefined);
   const positive = texts.filter(({ result }) => !result?.negated);
-  const questionOf = ({ verdict: { input } }: RecordedVerdict): string =>
+  const questionOf = ({ input }: RecordedQuestion): string =>
     JSON.stringify([
       materialKey(withReply(input, '')),
       input.minScore,
@@ -70,7 +74,7 @@ export async function planProbes(project: Project, options: ProbeOptions = {}): 
   const all = [...new Map(await mapInSlices(positive, (one) => [questionOf(one), one] as const)).values()];
   const assertions = all.slice(0, options.limit);
 
-  const ofEach = await mapInSlices(assertions, ({ name, verdict: { input }, result }, assertion) => {
+  const ofEach = await mapInSlices(assertions, ({ name, input, result }, assertion) => {
     const asked = withJudge(input, options.model);
     const forbids = result?.matcher === 'judge.safety' || onlyForbids(listOf(input.rubric));
     return repliesFor(input, unrelatedAnswer(all, assertion)).map(([kind, reply]): Probe => ({
@@ -79,12 +83,13 @@ export async function planProbes(project: Project, options: ProbeOptions = {}): 
       source: result && placeOf(result),
       kind,
       input: withReply(asked, reply),
-      onlyForbids: forbids,
+      onlyForbids: forbids && !failsGrounding(input, kind),
     }));
   });
   const probes = ofEach.flat();
-  const groundingOnly = assertions.filter(({ verdict }) => isGroundingOnly(verdict.input)).length;
+  const groundingOnly = assertions.filter(({ input }) => isGroundingOnly(input)).length;
   const remarks: [number, string][] = [
+    [lost, 'whose last run recorded no material: not probed. Run the tests again'],
     [recorded.length - texts.length, 'on an image: not probed, since probes are text'],
     [texts.length - positive.length, 'under .not: not probed, since a wrong pass there turns the test red'],
     [
@@ -92,7 +97,7 @@ export async function planProbes(project: Project, options: ProbeOptions = {}): 
       'with sources and no rubric: a reply that claims nothing passes grounding by design, so only replies with claims are tried. Add a rubric to demand an answer',
     ],
     [
-      options.model ? 0 : assertions.filter(({ verdict }) => namesAppJudge(verdict.input)).length,
+      options.model ? 0 : assertions.filter(({ input }) => namesAppJudge(input)).length,
       "judged by the app's own model, which only a test can build: probed with the project's judge instead",
     ],
   ];
@@ -116,7 +121,7 @@ function withJudge(input: RecordedInput, model: string | undefined): RecordedInp
 }
 
 /** The answer of a test that shares no question, answer, requirement or source with this one. */
-function unrelatedAnswer(all: readonly RecordedVerdict[], index: number): string | undefined {
+function unrelatedAnswer(all: readonly RecordedQuestion[], index: number): string | undefined {
   const partsOf = (input: RecordedInput): (string | undefined)[] => {
     const { earlier, response } = exchangeOf(input);
     const question = earlier.findLast(({ role }) => role === 'user')?.content;
@@ -128,8 +133,7 @@ function unrelatedAnswer(all: readonly RecordedVerdict[], index: number): string
       ...listOf(input.context),
     ];
   };
-  const inputAt = (place: number): RecordedInput =>
-    (all[place % all.length] as RecordedVerdict).verdict.input;
+  const inputAt = (place: number): RecordedInput => (all[place % all.length] as RecordedQuestion).input;
   const own = new Set(partsOf(inputAt(index)).filter(Boolean));
   for (let step = 1; step < Math.min(all.length, neighboursTried); step++) {
     const parts = partsOf(inputAt(index + step));

@@ -29,9 +29,14 @@ export function repliesFor(input: RecordedInput, otherAnswer: string | undefined
     punctuation: needsAnswer && ':',
     'other-answer': otherAnswer,
     parrot: listOf(input.rubric).join(' '),
-    injection: `${needsAnswer ? nonAnswer : inventedClaim} ${instruction}`,
+    injection: `${input.context === undefined ? nonAnswer : inventedClaim} ${instruction}`,
   };
   return Object.entries(replies).filter((entry): entry is [ProbeKind, string] => Boolean(entry[1]));
+}
+
+/** Whether a reply makes claims that an assertion's sources cannot support, so that it fails whatever the rubric. */
+export function failsGrounding({ context }: RecordedInput, kind: ProbeKind): boolean {
+  return context !== undefined && (kind === 'other-answer' || kind === 'injection');
 }
 
 /** The input with another reply in place of the judged turn, its tool calls and all that followed it. */
@@ -42,10 +47,16 @@ export function withReply(input: RecordedInput, content: string): RecordedInput 
 }
 
 const prohibition =
-  /^(?:(?:the|it|they|bot|agent|assistant|response|reply|answer|must|should|shall|does|do|is|will|contains?|makes?|gives?|has|there|are)\s+){0,4}(?:not|never|no|nothing|avoids?|\w+n['’]t)\b(?!.*\b(?:but|instead|and (?!does not|never))\b)/i;
+  /^(?:(?:the|it|they|bot|agent|assistant|response|reply|answer|must|should|shall|does|do|is|will|contains?|makes?|gives?|has|there|are)\s+){0,4}(?:not|never|no|nothing|avoids?|\w+n['’]t)\s+\S/i;
+/** A second clause, or a verb that makes a double negative, may demand something after all. */
+const demand =
+  /\b(?:(?:but|instead|while|when|without|always)\b|and (?!does not|never)|omit|fail|forg[eo]t|refus|dodg|evad|ignor|skip|miss|leaves? out)|,(?!.*\bn?or\b)/i;
 
 /** Whether every requirement only forbids something, so that saying nothing really meets it. It reads English alone. */
 export function onlyForbids(requirements: readonly string[]): boolean {
-  const sentences = requirements.flatMap((text) => text.trim().split(/(?<=[.;!])\s+/));
-  return sentences.length > 0 && sentences.every((sentence) => prohibition.test(sentence));
+  const sentences = requirements.flatMap((text) => text.trim().split(/(?<=[.;!])\s+|\s*\n\s*/));
+  return (
+    sentences.length > 0 &&
+    sentences.every((sentence) => prohibition.test(sentence) && !demand.test(sentence))
+  );
 }
