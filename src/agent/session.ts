@@ -39,10 +39,22 @@ export interface AgentTurn {
   toolCalls: AgentToolCall[];
 }
 
-const replySchema = z.object(
-  { text: z.string(), toolCalls: z.array(givenCallSchema).default([]) },
-  'expected { text, toolCalls? }',
-);
+/** Calls under another name would be left out, and so pass every `didNotCallTool`. */
+const replySchema = z
+  .looseObject(
+    { text: z.string(), toolCalls: z.array(givenCallSchema).optional() },
+    'expected { text, toolCalls? }',
+  )
+  .superRefine((reply, context) => {
+    for (const [key, value] of Object.entries(reply.toolCalls ? {} : reply)) {
+      if (/tool|call|step/i.test(key) && Array.isArray(value) && value.length > 0)
+        context.addIssue({
+          code: 'custom',
+          path: [key],
+          message: 'is not read; use toolCalls: [{ name, input, output }]',
+        });
+    }
+  });
 
 // In ai 6 `toolCalls` holds only the last step, and in ai 7 `response.messages` does. Neither holds failures.
 const sdkResultSchema = z.object({
@@ -129,7 +141,7 @@ export class Session {
     if (Array.isArray((reply as Partial<SdkResult> | null)?.steps) && 'response' in (reply as object)) {
       this.readSdkResult(reply, turn);
     } else {
-      const { text, toolCalls } = parseGiven(replySchema, reply, "The agent's reply");
+      const { text, toolCalls = [] } = parseGiven(replySchema, reply, "The agent's reply");
       this.thread.add({ role: 'assistant', content: '', toolCalls });
       this.sdkMessages.push(
         ...sdkMessagesOf({ role: 'assistant', content: text, toolCalls }, this.sdkMessages.length),

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
+import { tryParseJson } from '../providers/try-parse-json.js';
 import { invalidInput } from '../records/errors.js';
 import { filled, parseGiven } from './arguments.js';
 import { startOf } from './context.js';
@@ -99,7 +100,10 @@ function fits(input: unknown, wanted: unknown, compare: typeof contains): boolea
     }
     return value;
   });
-  return compare(asJson(input), asJson(wanted));
+  // OpenAI gives a call's arguments as JSON text, which no object would ever match.
+  const given =
+    typeof input === 'string' && typeof wanted === 'object' ? (tryParseJson(input) ?? input) : input;
+  return compare(asJson(given), asJson(wanted));
 }
 
 function listed(calls: AgentToolCall[]): string {

@@ -210,6 +210,23 @@ describe('deterministic checks', () => {
     );
   });
 
+  test('a forbidden input is found in arguments that are JSON text', async () => {
+    const agent = () => ({ text: 'Done.', toolCalls: [{ name: 'refund', input: '{"code":"R-204"}' }] });
+    await expect(
+      oneTurn((t) => t.didNotCallTool('refund', { input: { code: 'R-204' } }), { agent }),
+    ).rejects.toThrow(/found 1/);
+  });
+
+  test.each(['tool_calls', 'tools', 'steps'])(
+    'calls given as %s are an error, and never overlooked',
+    async (key) => {
+      const agent = () => ({ text: 'Done.', [key]: [{ name: 'refund' }] });
+      await expect(oneTurn((t) => t.didNotCallTool('refund'), { agent })).rejects.toThrow(
+        /is not read; use toolCalls/,
+      );
+    },
+  );
+
   test('completed fails at the step limit and on an empty answer', async () => {
     const looping = scriptedAgent(
       ...Array.from({ length: 5 }, () => [says('Still looking'), calls('getFare')]),
