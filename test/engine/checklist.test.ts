@@ -22,6 +22,7 @@ test.each([
     ['Greets', 'Says 3.5 kg, twice', 'Ends'],
   ],
   ['Is polite.\nMust not:\n- swear\n- guess', ['Is polite.', 'Must not: swear', 'Must not: guess']],
+  ['Things to avoid.\n- Names a rival', ['Things to avoid. Names a rival']],
   ['Avoid the following.\n- slang', ['Avoid the following. slang']],
   ['- Never mentions:\n  - prices\n  - rivals\n- Greets', ['Never mentions: - prices - rivals', 'Greets']],
   ['Offers one of these:\n- a refund\n- a voucher', ['Offers one of these:\n- a refund\n- a voucher']],
@@ -44,6 +45,7 @@ test.each([
   'Gives the steps in this order:\n1. unplug\n2. open',
   '- Swears\n- Guesses\nNone of these may happen.',
   '- Must not:\n- swear',
+  '## Must not\n### Pricing\n- Quote a price',
   '- Offers a refund, or\n- Offers a voucher',
 ])('the items of %j mean nothing alone, so it stays whole', async (rubric) => {
   expect(await checklistOf(rubric)).toEqual([rubric]);

@@ -77,6 +77,26 @@ describe('conversation', () => {
     );
   });
 
+  test.each([
+    [
+      { type: 'reasoning', text: 'The limit is 14 days.' },
+      { type: 'tool-call', toolName: 'look', input: {} },
+    ],
+    [
+      { type: 'thinking', thinking: 'The limit is 14 days.' },
+      { type: 'tool_use', name: 'look', input: {} },
+    ],
+  ])("a turn's reasoning and calls are not its words: %j", async (thought, call) => {
+    const { judge, server } = await judgedProject();
+    const turn = (...content: object[]) => ({
+      conversation: [{ role: 'assistant', content }],
+      rubric: 'Says 14 days',
+    });
+    expect((await judge(turn(thought, call, { type: 'text', text: 'Ask support.' }))).pass).toBe(false);
+    expect(lastMessageOf(server.requests[0]!)).toMatch(/Tool call: look \{\}\n[^]*Response: Ask support\.\n/);
+    expect((await judge(turn(thought))).reasoning).toBe('The response is empty.');
+  });
+
   test('a userMessage that nothing answers is an error, and no older reply passes for it', async () => {
     const { judge, server } = await judgedProject();
     const input = { conversation, userMessage: 'Now cancel it.', rubric: 'Says it is held' };

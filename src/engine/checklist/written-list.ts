@@ -5,6 +5,9 @@ const denial = /\b(?:not|never|none|no|avoids?|without)\b|n['’]t\b/i;
 /** A heading with one of these is about the items together, as in "At most one of these:" or "In this order:". */
 const jointly =
   /\b(?:either|one|two|three|four|five|some|most|least|several|half|only|order|sequence|together|\d+)\b/i;
+/** A sentence that ends so is about what follows it, as in "Things to avoid." */
+const endsInBan = /\b(?:avoid|forbidden|prohibited|banned|(?:not |dis)allowed|must not)\.$/i;
+const markdownHeading = /^#+\s|^(\*\*|__).*\1$/;
 const alternative = /^or\b|\bor$/i;
 
 interface Line {
@@ -25,10 +28,12 @@ export function writtenListOf(rubric: string): string[] | undefined {
   let heading = '';
   for (const [index, { isItem, text }] of lines.entries()) {
     const leadsList = !isItem && lines[index + 1]?.isItem === true;
-    const isHeading = leadsList && (!sentenceEnd.test(text) || pointer.test(text) || /\bany\b/i.test(text));
+    const isHeading =
+      leadsList &&
+      (!sentenceEnd.test(text) || [pointer, endsInBan, /\bany\b/i].some((word) => word.test(text)));
     const needsOtherLines = isHeading
       ? bindsItems(text)
-      : text.endsWith(':') || (!isItem && pointer.test(text));
+      : text.endsWith(':') || (!isItem && (pointer.test(text) || markdownHeading.test(text)));
     if (needsOtherLines || alternative.test(text)) return [rubric.trim()];
     if (!isItem) heading = isHeading ? text : '';
     if (!isHeading) requirements.push(`${heading} ${text}`.trim());

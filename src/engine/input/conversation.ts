@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { toolCallSchema, type Turn, turnSchema } from '../../records/input.js';
+import { readParts } from './content-parts.js';
 import { textOf } from './plain-data.js';
 
-const textPartsSchema = z.array(z.object({ type: z.literal('text'), text: z.string() }));
 const openAiCallSchema = z.object({ function: z.object({ name: z.string(), arguments: z.unknown() }) });
 
 /** A turn as chat SDKs hold it. Fields such as ids and timestamps are not material, and are left out. */
@@ -20,10 +20,10 @@ export const givenTurnSchema = z
 
 export function turnOf(given: z.infer<typeof givenTurnSchema>, index: number): Turn {
   const field = `conversation[${index}]`;
-  const parts = Array.isArray(given.content) ? textPartsSchema.safeParse(given.content).data : undefined;
-  const content =
-    parts?.map((part) => part.text).join('\n') ?? textOf(given.content ?? '', `${field}.content`);
+  const parts = readParts(given.content, `${field}.content`);
+  const content = parts?.words ?? textOf(given.content ?? '', `${field}.content`);
   const calls = [
+    ...(parts?.calls ?? []),
     ...(given.toolCalls ?? []),
     ...(given.tool_calls ?? []).map((call) => ({ name: call.function.name, input: call.function.arguments })),
   ];
