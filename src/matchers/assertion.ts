@@ -52,10 +52,7 @@ export class Assertion {
   /** `given` is the judge input. It is kept if it is valid, so that the editor can judge it again. */
   recordError(error: unknown, given?: unknown): AssertionResult {
     const input = validInput(given, this.test.project.root);
-    const record = toErrorRecord(error);
-    // Another assertion's failure cancels this one, and may well be the failure that was expected.
-    if (record.code !== 'CANCELLED') this.test.expectNoFailure?.();
-    return this.record({ outcome: 'error', error: { ...record, input } });
+    return this.record({ outcome: 'error', error: { ...toErrorRecord(error), input } });
   }
 
   private record(ending: Pick<AssertionResult, 'outcome' | 'verdict' | 'error'>): AssertionResult {

@@ -60,6 +60,9 @@ export function mustBeAwaited<Value>(test: CurrentTest, guarded: Guarded<Value>)
       const value = await guarded.work(controller.signal, awaited);
       fails = guarded.fails?.(value) ?? false;
       return value;
+    } catch (error) {
+      if (!isOver && error instanceof JudgeError) test.expectNoFailure?.();
+      throw error;
     } finally {
       await awaited;
       if (isOver) await never;

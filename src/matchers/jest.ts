@@ -13,6 +13,7 @@ import {
   testOrFile,
 } from './runners/jest-test.js';
 import { takeOverTimeout } from './runners/jest-timeout.js';
+import { expectedToFail } from './runners/runner-test.js';
 import { recordIfUnreached } from './unreached.js';
 
 export type { JudgeMatchers };
@@ -48,11 +49,19 @@ function recordFailure({ name, test }: CircusEvent): void {
   if (name === 'test_done' && test?.errors.length) recordIfUnreached(testOrFile(test));
 }
 
-const listeners = [takeOverTimeout, announceEnd, failForgottenAwait, recordFailure];
+function expectFailureAgain({ name, test }: CircusEvent): void {
+  if (name === 'test_start' && test && expectedToFail.delete(test)) test.failing = true;
+}
+
+const listeners = [expectFailureAgain, takeOverTimeout, announceEnd, failForgottenAwait, recordFailure];
 
 // Hooks stand in for listeners in Jest 29. It refuses new ones once tests run, as after `jest.resetModules()`.
 if (!listeners.every(listenToCircus) && !circusState()?.hasStarted) {
-  beforeEach(() => takeOverTimeout({ name: 'test_fn_start', test: runningCircusTest() }));
+  beforeEach(() => {
+    const test = runningCircusTest();
+    expectFailureAgain({ name: 'test_start', test });
+    takeOverTimeout({ name: 'test_fn_start', test });
+  });
   afterEach(async () => {
     const test = runningCircusTest();
     announceEnd({ name: 'test_done', test });

@@ -3,6 +3,7 @@ import { currentTest } from './current-test.js';
 import { forgottenAwaitIn } from './floating/forgotten-await.js';
 import type { JudgeMatchers } from './matcher-types.js';
 import { matchersFor } from './run-matcher.js';
+import { expectedToFail } from './runners/runner-test.js';
 import { failedTests, oneTest, vitestScope, vitestTest } from './runners/vitest-test.js';
 import { recordIfUnreached } from './unreached.js';
 
@@ -33,6 +34,7 @@ vitest.expect.extend(
 const noTimeout = 0;
 
 vitest.beforeEach(({ task, onTestFinished }) => {
+  if (expectedToFail.delete(task)) Object.assign(task, { fails: true });
   onTestFinished(async () => {
     const error = task.result?.state === 'pass' && (await forgottenAwaitIn(oneTest(task)));
     if (error) throw error;

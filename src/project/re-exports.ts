@@ -6,12 +6,17 @@ export interface Export {
   name: string;
 }
 
-const reExports = /\bexport\s*(?:\*|\{([^{}]*)\})\s*from\s*['"]([^'"\n]+)/g;
+const reExport = /\bexport\s*(?:\*|\{([^{}]*)\})\s*from\s*['"]([^'"\n]+)/g;
+const commentedOut = /^[ \t]*(?:\/\/.*|\/\*[^]*?\*\/)/gm;
+
+const reExportsIn = (text: string): RegExpExecArray[] => [
+  ...text.replace(commentedOut, '').matchAll(reExport),
+];
 
 /** The files that an index file passes exports on from. */
 export function reExportedFiles(file: string, text: string): string[] {
   const fileNamed = resolverFor(file);
-  return [...text.matchAll(reExports)].flatMap(([, , specifier = '']) => fileNamed(specifier) ?? []);
+  return reExportsIn(text).flatMap(([, , specifier = '']) => fileNamed(specifier) ?? []);
 }
 
 /**
@@ -29,7 +34,7 @@ export function placesOf(
   seen.add(`${name} ${file}`);
   const text = textOf(file);
   const fileNamed = resolverFor(file);
-  const behind = [...text.matchAll(reExports)].flatMap(([, list, specifier = '']) => {
+  const behind = reExportsIn(text).flatMap(([, list, specifier = '']) => {
     const inner = list === undefined ? name : nameBehind(list, name);
     const next = inner && fileNamed(specifier);
     return inner && next ? placesOf({ file: next, name: inner }, textOf, seen) : [];

@@ -56,7 +56,8 @@ describe('an imported rubric that is edited is stale, and is re-judged as writte
       using("import { type T, b as hours } from './all';"),
       {
         'all.ts': "export * from './all'; export * from './some';",
-        'some.ts': "export { a as b } from './one';",
+        'some.ts': "// export { a as b } from './old';\nexport { a as b } from './one';",
+        'old.ts': "export const a = ['Says eight'];",
         'one.ts': "import { hour } from './hour'; const own = [`Says ${hour}`]; export { own as a };",
         'hour.ts': "export const hour = 'nine';",
       },

@@ -15,12 +15,16 @@ const dropped = {
   'an imported function': 'imported(expect, good);',
   resolves: 'expect(never).resolves.toPassRubric();',
   forEach: '[good].forEach(async (input) => { await never; await expect(input).toPassRubric(); });',
+  'a named callback': '[good].forEach(slowCheck);',
+  'a function that calls judgeResponse': 'judgeLater(good);',
+  'Promise.all, caught': 'Promise.all([slowCheck(good)]).catch(() => {});',
   'Promise.all': 'Promise.all([good].map((input) => slowCheck(input)));',
 };
 
 const cases = (never: string) => `${prelude}
 const never = ${never};
 const slowCheck = async (input) => { await never; await checkFerry(input); };
+async function judgeLater(input) { await never; return judgeResponse(input); }
 function outer(input) { return slowCheck(input); }
 async function countDown(left) { if (left > 0) await countDown(left - 1); }
 const pending = [];
@@ -99,9 +103,10 @@ describe.each([
     });
   });
 
-  test.runIf(runner === 'vitest')('so does a helper behind index files, in a file with no matcher', () => {
-    expect(run.test('behind an index').errors).toContain('was not awaited');
-  });
+  if (runner === 'vitest')
+    test('so does a helper behind index files, in a file with no matcher', () => {
+      expect(run.test('behind an index').errors).toContain('was not awaited');
+    });
 
   test('a test that awaits, collects or catches its judgements is not blamed', () => {
     expect(run.test('awaited')).toMatchObject({ passed: true, errors: '' });

@@ -2,6 +2,7 @@ import type { SyntaxNode } from '@lezer/common';
 import { lineAt } from '../../project/json-text.js';
 import { chainOf, childrenOf, itemsOf, type Link, unescape } from '../../project/syntax.js';
 import { matcherNames } from '../matcher-input.js';
+import { judgeCalls } from './script-file.js';
 import { functionNamed, isFunction, nodesIn, type Script, scriptAt } from './script.js';
 
 /** A statement that starts work which leads to a judgement, and drops its promise. */
@@ -43,20 +44,27 @@ async function promisesVerdict(
   const links = chainOf(expression, script.text);
   const last = links.at(-1);
   if (!expression || !last?.args) return false;
-  if (isMatcher(last) || last.name === 'runAgentEval') return true;
-  if (last.node.name === 'VariableName') {
-    const called = await functionNamed(script, last.name);
-    const identity = script.definitions.get(last.name);
-    if (!called || !identity || seen.has(identity)) return false;
-    return waitsForVerdict(called.script, called.node, seen.add(identity));
-  }
+  if (judgeCalls.includes(last.name)) return true;
+  if (last.node.name === 'VariableName') return namesJudging(script, last.name, seen);
   if (/^(forEach|map|step)$/.test(last.name)) {
-    return some(last.args.filter(isFunction), (callback) => waitsForVerdict(script, callback, seen));
+    return some(last.args, async (given) =>
+      given.name === 'VariableName'
+        ? namesJudging(script, script.text.slice(given.from, given.to), seen)
+        : isFunction(given) && waitsForVerdict(script, given, seen),
+    );
   }
   // With a `then` behind it, the test may be waiting by a callback.
-  if (links[0]?.name !== 'Promise' || links.length > 2) return false;
+  if (links[0]?.name !== 'Promise' || links.some(({ name }) => name === 'then')) return false;
   const calls = nodesIn(expression, /^CallExpression$/, isFunction);
   return some(calls, (call) => promisesVerdict(script, call, seen));
+}
+
+/** Whether a name stands for a function that waits for a judgement. */
+async function namesJudging(script: Script, name: string, seen: Set<SyntaxNode>): Promise<boolean> {
+  const called = await functionNamed(script, name);
+  const identity = script.definitions.get(name);
+  if (!called || !identity || seen.has(identity)) return false;
+  return waitsForVerdict(called.script, called.node, seen.add(identity));
 }
 
 function waitsForVerdict(script: Script, callable: SyntaxNode, seen: Set<SyntaxNode>): Promise<boolean> {

@@ -1,9 +1,12 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
+import { parse } from 'node:path';
 import { importedFiles, scriptEnding } from '../../project/imported-file.js';
 import { reExportedFiles } from '../../project/re-exports.js';
 import { matcherNames } from '../matcher-input.js';
 
-const judgeCall = new RegExp(`\\b(${matcherNames.join('|')}|runAgentEval)\\b`);
+/** The calls that resolve to a judgement. */
+export const judgeCalls: readonly string[] = [...matcherNames, 'runAgentEval', 'judgeResponse'];
+const judgeCall = new RegExp(`\\b(${judgeCalls.join('|')})\\b`);
 
 /** A script's text, which is empty for anything else. */
 export function scriptText(path: string): string {
@@ -19,7 +22,9 @@ export function textIfJudging(path: string): string | undefined {
   for (const file of imported) {
     const itsText = scriptText(file);
     if (judgeCall.test(itsText)) return text;
-    for (const behind of reExportedFiles(file, itsText)) imported.add(behind);
+    // An index may also import first and export afterwards, or be CommonJS.
+    const filesBehind = parse(file).name === 'index' ? importedFiles : reExportedFiles;
+    for (const behind of filesBehind(file, itsText)) imported.add(behind);
   }
   return undefined;
 }

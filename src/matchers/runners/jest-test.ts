@@ -1,4 +1,11 @@
-import { type Ending, namesakeLabel, remove, type RunnerTest, sharedState } from './runner-test.js';
+import {
+  type Ending,
+  expectedToFail,
+  namesakeLabel,
+  remove,
+  type RunnerTest,
+  sharedState,
+} from './runner-test.js';
 
 interface CircusBlock {
   type: 'describeBlock';
@@ -98,7 +105,11 @@ export function testOrFile(test: CircusTest | undefined): RunnerTest | undefined
       test &&
       namesakeLabel(root, test, () => testsOf(root).map((each) => ({ test: each, title: titleOf(each) }))),
     pauseTimeout: test && pausesByTest.get(test),
-    expectNoFailure: test && (() => void (test.failing = false)),
+    expectNoFailure() {
+      if (!test?.failing) return;
+      expectedToFail.add(test);
+      test.failing = false;
+    },
     holdFailure(error, onEnd) {
       const errors = test?.errors ?? state.unhandledErrors;
       const held = heldByOwner.get(test ?? root) ?? new Map<unknown, typeof onEnd>();

@@ -34,6 +34,9 @@ export function sharedState<State>(name: string, create: () => State): State {
   return (slots[Symbol.for(`judge-lens.${name}`)] ??= create());
 }
 
+/** The tests whose last attempt took back their expected failure. A retry starts with it again. */
+export const expectedToFail = sharedState('expected-to-fail', () => new WeakSet<object>());
+
 /** Takes a held failure out of a runner's list of errors. */
 export function remove<Item>(list: Item[], item: Item): void {
   if (list.includes(item)) list.splice(list.indexOf(item), 1);

@@ -3,6 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { RunnerTask, RunnerTestCase, RunnerTestFile } from 'vitest' with { 'resolution-mode': 'import' };
 import {
   type Ending,
+  expectedToFail,
   namesakeLabel,
   remove,
   type RunnerTest,
@@ -66,7 +67,10 @@ export function oneTest(task: RunnerTestCase): RunnerTest {
       if (task.result?.state !== 'run') return;
       await context.annotate(name, { body: Buffer.from(text), contentType: 'text/plain' });
     },
-    expectNoFailure: () => void (task.fails = false),
+    expectNoFailure() {
+      if (task.fails) expectedToFail.add(task);
+      task.fails = false;
+    },
     failIfUncaught: () => failIfUncaught(task),
     holdFailure(error, onEnd) {
       let isHeld = true;
