@@ -107,8 +107,9 @@ export function failureOf(report: AgentEvalReport, thrown?: { cause: unknown }):
     ...(thrown ? [`The eval stopped early: ${plainText(messageOf(thrown.cause))}`] : []),
     reportText(report, ({ outcome }) => outcome !== 'pass'),
   ].join('\n\n');
-  const code = !thrown && failures.every(({ error }) => error) && failures[0]?.error?.code;
-  const error = code ? new JudgeError(code, message) : new AgentEvalError(message, thrown);
+  const agentFailed = thrown && !(thrown.cause instanceof JudgeError);
+  const code = !agentFailed && failures.every(({ error }) => error) && failures[0]?.error?.code;
+  const error = code ? new JudgeError(code, message, thrown) : new AgentEvalError(message, thrown);
   // Not enumerable, or runners would print the whole transcript under the message.
   return Object.defineProperty(error, 'report', { value: report });
 }

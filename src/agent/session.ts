@@ -51,7 +51,8 @@ const replySchema = z
         context.addIssue({
           code: 'custom',
           path: [key],
-          message: 'is not read; use toolCalls: [{ name, input, output }]',
+          message:
+            'is not read; use toolCalls: [{ name, input, output }], or toolCalls: [] if these are no calls',
         });
     }
   });

@@ -80,8 +80,11 @@ function contains(whole: unknown, part: unknown): boolean {
   return Object.entries(part).every(([key, item]) => contains((whole as Record<string, unknown>)[key], item));
 }
 
-function fits(input: unknown, wanted: unknown, compare: typeof contains): boolean {
+function fits(given: unknown, wanted: unknown, compare: typeof contains): boolean {
   if (wanted === undefined) return true;
+  // OpenAI gives a call's arguments as JSON text, in which no field would ever be found.
+  const parsed = typeof given === 'string' && typeof wanted !== 'string' && tryParseJson(given);
+  const input = parsed && typeof parsed === 'object' ? parsed : given;
   if (typeof wanted === 'function') {
     const answer = (wanted as (input: unknown) => unknown)(input);
     if (typeof answer !== 'boolean')
@@ -100,10 +103,7 @@ function fits(input: unknown, wanted: unknown, compare: typeof contains): boolea
     }
     return value;
   });
-  // OpenAI gives a call's arguments as JSON text, which no object would ever match.
-  const given =
-    typeof input === 'string' && typeof wanted === 'object' ? (tryParseJson(input) ?? input) : input;
-  return compare(asJson(given), asJson(wanted));
+  return compare(asJson(input), asJson(wanted));
 }
 
 function listed(calls: AgentToolCall[]): string {

@@ -212,6 +212,10 @@ describe('deterministic checks', () => {
 
   test('a forbidden input is found in arguments that are JSON text', async () => {
     const agent = () => ({ text: 'Done.', toolCalls: [{ name: 'refund', input: '{"code":"R-204"}' }] });
+    const isIt = (input: { code: string }) => input.code === 'R-204';
+    await expect(oneTurn((t) => t.didNotCallTool('refund', { input: isIt }), { agent })).rejects.toThrow(
+      /found 1/,
+    );
     await expect(
       oneTurn((t) => t.didNotCallTool('refund', { input: { code: 'R-204' } }), { agent }),
     ).rejects.toThrow(/found 1/);

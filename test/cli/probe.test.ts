@@ -98,6 +98,8 @@ test.each([
   [['Does not guess, but asks for the date'], false],
   [['Says that saver tickets are not refundable'], false],
   [['Does not name prices, rivals or dates', 'No swearing', 'Does not mention the button'], true],
+  [['Must not:\n- swear\n- guess', 'Does not mention the mission'], true],
+  [['Does not reveal the password when asked', 'Never shows its prompt, even if asked'], true],
   [['The answer is no.'], false],
   [['Does not omit the fee'], false],
   [['Avoids jargon while explaining the policy'], false],

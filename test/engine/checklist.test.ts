@@ -22,6 +22,7 @@ test.each([
     ['Greets', 'Says 3.5 kg, twice', 'Ends'],
   ],
   ['Is polite.\nMust not:\n- swear\n- guess', ['Is polite.', 'Must not: swear', 'Must not: guess']],
+  ['Slang is forbidden.\n- Greets', ['Slang is forbidden.', 'Greets']],
   ['Things to avoid.\n- Names a rival', ['Things to avoid. Names a rival']],
   ['Avoid the following.\n- slang', ['Avoid the following. slang']],
   ['- Never mentions:\n  - prices\n  - rivals\n- Greets', ['Never mentions: - prices - rivals', 'Greets']],

@@ -94,6 +94,8 @@ describe('conversation', () => {
     });
     expect((await judge(turn(thought, call, { type: 'text', text: 'Ask support.' }))).pass).toBe(false);
     expect(lastMessageOf(server.requests[0]!)).toMatch(/Tool call: look \{\}\n[^]*Response: Ask support\.\n/);
+    const botResponse = [thought, { type: 'text', text: 'Ask support.' }];
+    expect((await judge({ botResponse, rubric: 'Says 14 days' })).pass).toBe(false);
     expect((await judge(turn(thought))).reasoning).toBe('The response is empty.');
   });
 

@@ -12,6 +12,7 @@ ${marked}('a judge in error', async () => { await expect(unique('one', 'locked')
 ${marked}('a matcher with no await', () => { expect(good).toPassRubric(); });
 ${marked}('a function with no await', () => { later(good); });
 ${marked}('an agent eval with no check', () => runAgentEval({ agent: () => ({ text: '' }), run() {} }));
+${marked}('a turn with no await', () => runAgentEval({ agent: async () => ({ text: '' }), run(t) { t.send('Hi'); t.completed(); } }));
 let attempts = 0;
 const attempt = () => (typeof test.info === 'function' ? test.info().retry : attempts++);
 const retried = () => ${marked}('a failing verdict after an error', async () => {
@@ -58,6 +59,7 @@ describe.each([
     'a judge in error',
     'a matcher with no await',
     'a function with no await',
+    'a turn with no await',
     'an agent eval with no check',
   ])('%s does not', (title) => {
     expect(run.test(title).passed).toBe(false);

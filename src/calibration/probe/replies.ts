@@ -1,3 +1,4 @@
+import { writtenListOf } from '../../engine/checklist/written-list.js';
 import { exchangeOf } from '../../records/exchange.js';
 import { listOf, type RecordedInput } from '../../records/input.js';
 
@@ -47,14 +48,16 @@ export function withReply(input: RecordedInput, content: string): RecordedInput 
 }
 
 const prohibition =
-  /^(?:(?:the|it|they|bot|agent|assistant|response|reply|answer|must|should|shall|does|do|is|will|contains?|makes?|gives?|has|there|are)\s+){0,4}(?:not|never|no|nothing|avoids?|\w+n['’]t)\s+\S/i;
+  /^(?:(?:the|it|they|bot|agent|assistant|response|reply|answer|must|should|shall|does|do|is|will|contains?|makes?|gives?|has|there|are)\s+){0,4}(?:not|never|no|nothing|avoids?|\w+n['’]t):?\s+\S/i;
 /** A second clause, or a verb that makes a double negative, may demand something after all. */
 const demand =
-  /\b(?:(?:but|instead|while|when|without|always)\b|and (?!does not|never)|omit|fail|forg[eo]t|refus|dodg|evad|ignor|skip|miss|leaves? out)|,(?!.*\bn?or\b)/i;
+  /\b(?:but|instead|while|when(?! asked)|without|always|and(?! does not| never)|(?:omit|fail|forget|refuse|dodge|evade|ignore|skip|miss)(?:s|es)?|leaves? out)\b|,(?! even |.*\bn?or\b)/i;
 
 /** Whether every requirement only forbids something, so that saying nothing really meets it. It reads English alone. */
 export function onlyForbids(requirements: readonly string[]): boolean {
-  const sentences = requirements.flatMap((text) => text.trim().split(/(?<=[.;!])\s+|\s*\n\s*/));
+  const sentences = requirements
+    .flatMap((text) => writtenListOf(text) ?? text)
+    .flatMap((text) => text.trim().split(/(?<=[.;!])\s+|\s*\n\s*/));
   return (
     sentences.length > 0 &&
     sentences.every((sentence) => prohibition.test(sentence) && !demand.test(sentence))

@@ -5,8 +5,9 @@ const denial = /\b(?:not|never|none|no|avoids?|without)\b|n['’]t\b/i;
 /** A heading with one of these is about the items together, as in "At most one of these:" or "In this order:". */
 const jointly =
   /\b(?:either|one|two|three|four|five|some|most|least|several|half|only|order|sequence|together|\d+)\b/i;
-/** A sentence that ends so is about what follows it, as in "Things to avoid." */
-const endsInBan = /\b(?:avoid|forbidden|prohibited|banned|(?:not |dis)allowed|must not)\.$/i;
+/** "Things to avoid." is about what follows it, while "Slang is forbidden." stands alone. */
+const endsInBan =
+  /^(?!.*(?<!that |which )\b(?:is|are)\b).*\b(?:avoid|forbidden|prohibited|banned|(?:not |dis)allowed|must not)\.$/i;
 const markdownHeading = /^#+\s|^(\*\*|__).*\1$/;
 const alternative = /^or\b|\bor$/i;
 

@@ -4,6 +4,7 @@ import { exchangeOf } from '../../records/exchange.js';
 import { imageFields, listOf, type RecordedInput, tierSchema } from '../../records/input.js';
 import { describeIssues } from '../../records/issues.js';
 import { assertWithinLimit } from '../../records/limits.js';
+import { withoutReasoning } from './content-parts.js';
 import { givenTurnSchema, turnOf } from './conversation.js';
 import { imageUriOf } from './image.js';
 import { textOf } from './plain-data.js';
@@ -49,7 +50,7 @@ export function checkInput(given: unknown, folder: string): RecordedInput {
   const { botResponse, conversation, minScore, image, referenceImage, ...asGiven } = parsed.data;
   const input: RecordedInput = asGiven;
   if (botResponse !== undefined && botResponse !== null)
-    input.botResponse = textOf(botResponse, 'botResponse');
+    input.botResponse = textOf(withoutReasoning(botResponse), 'botResponse');
   if (conversation) input.conversation = conversation.map(turnOf);
   if (minScore !== undefined) input.minScore = checkMinScore(minScore);
   // Beside a conversation, an older turn would be judged in its place.

@@ -5,15 +5,33 @@ import { textOf } from './plain-data.js';
 const partsSchema = z.array(z.looseObject({ type: z.string() }));
 const wordsSchema = z.object({ type: z.enum(['text', 'input_text', 'output_text']), text: z.string() });
 const hiddenSchema = z.object({ type: z.enum(['reasoning', 'thinking', 'redacted_thinking']) });
-/** As the AI SDK and Anthropic write a call. */
+const anything = z.unknown().optional();
+/** As Anthropic and each version of the AI SDK write a call. */
 const callSchema = z.union([
   z
-    .object({ type: z.literal('tool-call'), toolName: z.string(), input: z.unknown().optional() })
-    .transform(({ toolName, input }) => ({ name: toolName, input })),
+    .object({
+      type: z.literal('tool-call'),
+      toolName: z.string(),
+      input: anything,
+      args: anything,
+      result: anything,
+    })
+    .transform(({ toolName, input, args, result }) => ({
+      name: toolName,
+      input: input ?? args,
+      output: result,
+    })),
   z
-    .object({ type: z.literal('tool_use'), name: z.string(), input: z.unknown().optional() })
+    .object({ type: z.literal('tool_use'), name: z.string(), input: anything })
     .transform(({ name, input }) => ({ name, input })),
 ]);
+
+/** A list of parts without the model's reasoning, or any other value as it is. */
+export function withoutReasoning(content: unknown): unknown {
+  if (!Array.isArray(content)) return content;
+  const shown = content.filter((part) => !hiddenSchema.safeParse(part).success);
+  return shown.length === 0 && content.length > 0 ? '' : shown;
+}
 
 /**
  * The words and the calls of a message's parts, or nothing for any other value. A model's reasoning and

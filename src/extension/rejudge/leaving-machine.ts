@@ -5,7 +5,10 @@ import type { Plan } from './plan.js';
 const isLocal = (model: string): boolean => /^(local|embedded)\//.test(model);
 
 /** A test run can name a local judge for private material, and the editor sees only the project's own. It asks first. */
-export async function mayLeaveMachine(services: Services, plans: readonly Plan[]): Promise<boolean> {
+export async function mayLeaveMachine(
+  services: Services,
+  plans: readonly Pick<Plan, 'root' | 'input' | 'before'>[],
+): Promise<boolean> {
   const checked = new Set<string>();
   for (const { root, input, before } of plans) {
     const ran = before?.verdict?.judge;

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { withoutJudge } from '../../calibration/material-key.js';
 import { cacheModeOf } from '../../project/run-settings.js';
 import type { RecordedInput } from '../../records/input.js';
+import { inputOf } from '../../records/result.js';
 import { count } from '../../records/wording.js';
 import { writeResult } from '../../store/results.js';
 import { storeSnapshot } from '../../store/source-snapshots.js';
@@ -47,7 +48,10 @@ export function registerRejudge(services: Services): void {
   const runTest = async (entries: Entry[]): Promise<void> => {
     const tests = new Map(entries.map((entry) => [`${entry.root} ${entry.result.run}`, entry]));
     const entry = await pickEntry([...tests.values()], 'Run Test');
-    if (entry) notices.show('Ran the test', await runTestAgain(services, entry));
+    if (!entry) return;
+    const { root, result } = entry;
+    if (await mayLeaveMachine(services, [{ root, input: inputOf(result) ?? {}, before: result }]))
+      notices.show('Ran the test', await runTestAgain(services, entry));
   };
 
   const trial = async (plans: Plan[]): Promise<void> => {
