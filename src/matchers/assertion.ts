@@ -51,8 +51,9 @@ export class Assertion {
 
   /** `given` is the judge input. It is kept if it is valid, so that the editor can judge it again. */
   recordError(error: unknown, given?: unknown): AssertionResult {
-    const input = validInput(given, this.test.project.root);
-    return this.record({ outcome: 'error', error: { ...toErrorRecord(error), input } });
+    const { root, settings } = this.test.project;
+    const meant = { input: validInput(given, root), judge: settings('JUDGE_MODEL')?.value };
+    return this.record({ outcome: 'error', error: { ...toErrorRecord(error), ...meant } });
   }
 
   private record(ending: Pick<AssertionResult, 'outcome' | 'verdict' | 'error'>): AssertionResult {

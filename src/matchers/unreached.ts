@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { findProjectRoot, projectPath } from '../project/project.js';
+import { judgeOf } from '../records/result.js';
 import { readFirstResult, writeResult } from '../store/results.js';
 import { realNow, realPathOf } from './call-sites.js';
 import { executionOf } from './current-test.js';
@@ -25,6 +26,10 @@ export function recordIfUnreached(failed: RunnerTest | undefined): void {
     rejudgedAt: undefined,
     outcome: 'error',
     verdict: undefined,
-    error: { code: 'CANCELLED', message: 'The test failed before it reached this assertion.' },
+    error: {
+      code: 'CANCELLED',
+      message: 'The test failed before it reached this assertion.',
+      judge: judgeOf(before),
+    },
   });
 }

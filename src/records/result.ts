@@ -43,7 +43,13 @@ export const assertionResultSchema = z.object({
   outcome: outcomeSchema,
   /** Holds the material and the threshold. Absent on an error. */
   verdict: verdictSchema.optional(),
-  error: errorRecordSchema.extend({ input: recordedInputSchema.optional() }).optional(),
+  error: errorRecordSchema
+    .extend({
+      input: recordedInputSchema.optional(),
+      /** The judge that the material was meant for, if it is known. */
+      judge: z.string().optional(),
+    })
+    .optional(),
   /** Present on agent checks. */
   agent: z
     .object({
@@ -67,6 +73,11 @@ export function inputOf(
   result: Pick<AssertionResult, 'verdict' | 'error'>,
 ): z.infer<typeof recordedInputSchema> | undefined {
   return result.verdict?.input ?? result.error?.input;
+}
+
+/** The judge that a result's material went to, or was meant for. */
+export function judgeOf({ verdict, error }: AssertionResult): string | undefined {
+  return verdict?.judge ?? error?.judge;
 }
 
 /** The line of the test file to show for a result: the outermost, but for an agent check that would be its whole eval's. */

@@ -91,12 +91,21 @@ test("what a local model judged is not sent to the project's judge unasked", asy
   await editor.open(project.root);
   await editor.openFile('hours.test.ts');
   await editor.clickLens(rejudge);
-  const dialog = editor.page.locator('.monaco-dialog-box', { hasText: 'It was judged by local/private' });
+  const dialog = editor.page.locator('.monaco-dialog-box', { hasText: 'Its judge was local/private' });
   await dialog.getByRole('button', { name: 'Cancel' }).click();
   await editor.clickLens(rejudge);
   await dialog.getByRole('button', { name: 'Send' }).click();
   await expect(editor.notice('Re-judged')).toBeVisible();
   expect(judge.requests).toHaveLength(2);
+
+  await test.step('nor is what a local model could not judge', async () => {
+    project.write('.env', dotenvOf({ ...judge.env, JUDGE_MODEL: 'local/private' }));
+    await runVitest(project.root);
+    project.write('.env', dotenvOf(judge.env));
+    await editor.clickLens(rejudge, 'Errored');
+    await dialog.getByRole('button', { name: 'Cancel' }).click();
+    expect(judge.requests).toHaveLength(2);
+  });
 });
 
 test('an edited rubric is re-judged as written, or else refused; literals are judged before any run', async ({

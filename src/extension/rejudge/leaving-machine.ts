@@ -1,4 +1,5 @@
 import { namedModel } from '../../providers/routing.js';
+import { judgeOf } from '../../records/result.js';
 import type { Services } from '../services.js';
 import type { Plan } from './plan.js';
 
@@ -11,13 +12,13 @@ export async function mayLeaveMachine(
 ): Promise<boolean> {
   const checked = new Set<string>();
   for (const { root, input, before } of plans) {
-    const ran = before?.verdict?.judge;
+    const ran = before && judgeOf(before);
     const setting = `${input.tier} ${root}`;
     if (!ran || !isLocal(ran) || input.model || input.jury || checked.has(setting)) continue;
     checked.add(setting);
     const now = await namedModel(await services.openProject(root), input.tier);
     if (!now || isLocal(now.id)) continue;
-    const detail = `It was judged by ${ran}. The judge is now ${now.id} (${now.reason}).`;
+    const detail = `Its judge was ${ran}. The judge is now ${now.id} (${now.reason}).`;
     if (!(await services.actions.confirm('Send this response to another judge?', 'Send', detail)))
       return false;
   }
