@@ -1,5 +1,5 @@
 import type { Policy } from '../project/policy.js';
-import { timeSlices } from '../project/time-slices.js';
+import { pause } from '../project/time-slices.js';
 import type { CacheEntry, EntryOf } from '../records/cache-entry.js';
 import type { Verdict } from '../records/verdict.js';
 import { digest } from '../store/digest.js';
@@ -22,7 +22,6 @@ export async function verdictsOf(
   entries: Iterable<CacheEntry>,
   policy: Pick<Policy, 'judges'>,
 ): Promise<CachedVerdict[]> {
-  const pause = timeSlices();
   const panels = new Map<string, Map<string, EntryOf<'vote'>>>();
   for (const entry of entries) {
     await pause();

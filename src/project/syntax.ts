@@ -1,5 +1,5 @@
 import type { Parser, SyntaxNode, Tree } from '@lezer/common';
-import { timeSlices } from './time-slices.js';
+import { pause } from './time-slices.js';
 
 export type ParserFor = (path: string) => Parser;
 
@@ -16,7 +16,6 @@ export async function loadParser(): Promise<ParserFor> {
 /** Parses JavaScript or TypeScript, half-typed or not, in slices of time. */
 export async function parseScript(text: string, path: string): Promise<Tree> {
   const parse = (await loadParser())(path).startParse(text);
-  const pause = timeSlices();
   for (;;) {
     const tree = parse.advance();
     if (tree) return tree;

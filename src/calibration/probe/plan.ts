@@ -7,7 +7,7 @@ import { materialOf } from '../../engine/material.js';
 import { seatPanel } from '../../engine/panel.js';
 import type { Project } from '../../project/project.js';
 import { type CacheMode, cacheModeOf } from '../../project/run-settings.js';
-import { mapInSlices, timeSlices } from '../../project/time-slices.js';
+import { mapInSlices, pause } from '../../project/time-slices.js';
 import { exchangeOf } from '../../records/exchange.js';
 import { appJudgePrefix, listOf, type RecordedInput } from '../../records/input.js';
 import { judgeMany } from '../judge-many.js';
@@ -155,7 +155,6 @@ async function countCalls(
     });
   }
   const judgement = startJudgement({ project, signal, cache });
-  const pause = timeSlices();
   let calls = 0;
   for (const { input } of probes.filter((probe) => !cached.has(probe))) {
     await pause();

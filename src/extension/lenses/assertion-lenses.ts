@@ -5,7 +5,7 @@ import type { Services } from '../services.js';
 import type { Spot } from '../verdicts/live-verdicts.js';
 import type { Target } from '../verdicts/targets.js';
 import { summaryOf } from '../verdicts/wording.js';
-import { timeSlices } from '../../project/time-slices.js';
+import { pause } from '../../project/time-slices.js';
 import { registerLenses } from './register-lenses.js';
 
 export const scriptLanguages = ['typescript', 'typescriptreact', 'javascript', 'javascriptreact'];
@@ -13,7 +13,6 @@ export const scriptLanguages = ['typescript', 'typescriptreact', 'javascript', '
 /** Puts each assertion's verdict and actions above it. */
 export function registerAssertionLenses({ context, verdicts }: Services): void {
   const redraw = registerLenses(context, scriptLanguages, async (document) => {
-    const pause = timeSlices();
     const lenses: vscode.CodeLens[] = [];
     for (const spot of await verdicts.spotsIn(document)) {
       const position = document.positionAt(spot.call.from);

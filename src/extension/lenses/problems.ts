@@ -4,7 +4,7 @@ import type { Entry } from '../verdicts/entry.js';
 import { rangeOf } from '../verdicts/navigation.js';
 import { problemsOf } from '../verdicts/wording.js';
 import { oneAtATime } from '../workspace/one-at-a-time.js';
-import { timeSlices } from '../../project/time-slices.js';
+import { pause } from '../../project/time-slices.js';
 
 /** The editor itself shows no more than this for one file. */
 const mostPerFile = 1000;
@@ -14,7 +14,6 @@ export function registerProblems({ context, verdicts }: Services): void {
   const collection = vscode.languages.createDiagnosticCollection('judgeLens');
   let shown = new Map<string, string>();
   const update = oneAtATime(async () => {
-    const pause = timeSlices();
     const byFile = new Map<string, Map<string, vscode.Diagnostic>>();
     for (const entry of verdicts.entries) {
       if (entry.stale || !entry.place || entry.result.outcome === 'pass') continue;

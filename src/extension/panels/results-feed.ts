@@ -6,7 +6,7 @@ import type { Services } from '../services.js';
 import type { Entry } from '../verdicts/entry.js';
 import { keyOf, refOf } from '../workspace/project-results.js';
 import { oneAtATime } from '../workspace/one-at-a-time.js';
-import { mapInSlices, timeSlices } from '../../project/time-slices.js';
+import { mapInSlices, pause } from '../../project/time-slices.js';
 import type { Send } from './page.js';
 
 /** The first batch fills a screen, and none takes long enough to serialise to hold up the host. */
@@ -50,7 +50,6 @@ export class ResultsFeed {
     this.latestQuery = query;
     const matches = searchFor(query);
     const keys: string[] = [];
-    const pause = timeSlices();
     for (const [key, { result }] of this.sent) {
       if (matches(result)) keys.push(key);
       await pause();
@@ -81,7 +80,6 @@ export class ResultsFeed {
   /** Sends the rows that changed, and returns those that did not fill a batch. */
   private async sendBatches(entries: readonly Entry[]): Promise<ResultRow[]> {
     const folders = new Map(this.services.results.projects.map(({ root }) => [root, folderOf(root)]));
-    const pause = timeSlices();
     let rows: ResultRow[] = [];
     for (const entry of entries) {
       await pause();

@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '@lezer/common';
 import { builtInMethods } from '../../agent/built-in-checks.js';
 import { matcherNames } from '../../matchers/matcher-input.js';
-import { timeSlices } from '../../project/time-slices.js';
+import { pause } from '../../project/time-slices.js';
 import { Evaluator, type OpenModule } from './evaluator.js';
 import { chainOf, type Link, parseScript } from '../../project/syntax.js';
 
@@ -44,7 +44,6 @@ export async function findCalls(text: string, path: string): Promise<SourceCall[
   const tree = await parseScript(text, path);
   const nodes: SyntaxNode[] = [];
   tree.iterate({ enter: (node) => void (node.name === 'CallExpression' && nodes.push(node.node)) });
-  const pause = timeSlices();
   const evaluators = new WeakMap<object, Evaluator>();
   const evaluate = (items: SyntaxNode[] = [], open?: OpenModule): unknown[] => {
     const evaluator = evaluators.get(open ?? tree) ?? new Evaluator(tree, text, open);

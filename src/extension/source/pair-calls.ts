@@ -1,4 +1,4 @@
-import { timeSlices } from '../../project/time-slices.js';
+import { pause } from '../../project/time-slices.js';
 import { fingerprintOf, type SourceCall } from './calls.js';
 
 const testOf = (call: SourceCall): string => JSON.stringify(call.titles());
@@ -16,7 +16,6 @@ export async function pairCalls(
   before: readonly SourceCall[],
   after: readonly SourceCall[],
 ): Promise<Map<SourceCall, SourceCall>> {
-  const pause = timeSlices();
   const pairs = new Map<SourceCall, SourceCall>();
   const free = new Set(after);
   for (const keyOf of likenesses) {

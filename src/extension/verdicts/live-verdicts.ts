@@ -8,7 +8,7 @@ import type { Source } from '../source/source.js';
 import { pathKey } from '../workspace/path-key.js';
 import { keyOf, type ResultRef } from '../workspace/project-results.js';
 import { oneAtATime } from '../workspace/one-at-a-time.js';
-import { timeSlices } from '../../project/time-slices.js';
+import { pause } from '../../project/time-slices.js';
 import type { WorkspaceResults } from '../workspace/workspace-results.js';
 import { type Entry, entryOf } from './entry.js';
 
@@ -80,7 +80,6 @@ export class LiveVerdicts implements vscode.Disposable {
   async first(most: number): Promise<Entry[]> {
     const entries = this.entries.slice(0, most);
     if (entries.length > 0) return entries;
-    const pause = timeSlices();
     for (const { root, result } of await this.results.some(most)) {
       entries.push(await this.entryOf(root, result));
       await pause();
@@ -104,7 +103,6 @@ export class LiveVerdicts implements vscode.Disposable {
     const source = this.tracker.current(document.fileName);
     const spots = new Map<SourceCall, Entry[]>();
     for (const call of await source.calls()) if (call.isAssertion) spots.set(call, []);
-    const pause = timeSlices();
     for (const entry of known) {
       const followed = await this.tracker.follow(entry.root, entry.result).catch(() => []);
       const stale = followed.some(({ edited }) => edited);
@@ -131,7 +129,6 @@ export class LiveVerdicts implements vscode.Disposable {
   }
 
   private async place(): Promise<void> {
-    const pause = timeSlices();
     const byRef = new Map<string, Entry>();
     const byFile = new Map<string, Set<Entry>>();
     const snapshots = new Set<string | undefined>();

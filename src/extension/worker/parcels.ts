@@ -1,5 +1,5 @@
 import { deserialize, serialize } from 'node:v8';
-import { timeSlices } from '../../project/time-slices.js';
+import { pause } from '../../project/time-slices.js';
 
 const batchSize = 50;
 
@@ -13,7 +13,7 @@ export type Parcel =
   | { items: Parcel[] }
   | { fields: [string, Parcel][] };
 
-export async function pack(value: unknown, pause = timeSlices()): Promise<Parcel> {
+export async function pack(value: unknown): Promise<Parcel> {
   await pause();
   if (Array.isArray(value) && value.length > batchSize) {
     const batches: Uint8Array<ArrayBuffer>[] = [];
@@ -26,12 +26,12 @@ export async function pack(value: unknown, pause = timeSlices()): Promise<Parcel
   }
   if (Array.isArray(value)) {
     const items: Parcel[] = [];
-    for (const item of value) items.push(await pack(item, pause));
+    for (const item of value) items.push(await pack(item));
     return { items };
   }
   if (!value || Object.getPrototypeOf(value) !== Object.prototype) return { whole: value };
   const fields: [string, Parcel][] = [];
-  for (const [name, field] of Object.entries(value)) fields.push([name, await pack(field, pause)]);
+  for (const [name, field] of Object.entries(value)) fields.push([name, await pack(field)]);
   return { fields };
 }
 
@@ -42,17 +42,17 @@ export function buffersOf(parcel: Parcel): ArrayBuffer[] {
   return 'fields' in parcel ? parcel.fields.flatMap(([, field]) => buffersOf(field)) : [];
 }
 
-export async function unpack(parcel: Parcel, pause = timeSlices()): Promise<unknown> {
+export async function unpack(parcel: Parcel): Promise<unknown> {
   if ('whole' in parcel) return parcel.whole;
   await pause();
   if ('fields' in parcel) {
     const fields: [string, unknown][] = [];
-    for (const [name, field] of parcel.fields) fields.push([name, await unpack(field, pause)]);
+    for (const [name, field] of parcel.fields) fields.push([name, await unpack(field)]);
     return Object.fromEntries(fields);
   }
   const items: unknown[] = [];
   if ('items' in parcel) {
-    for (const item of parcel.items) items.push(await unpack(item, pause));
+    for (const item of parcel.items) items.push(await unpack(item));
     return items;
   }
   for (const batch of parcel.batches) {

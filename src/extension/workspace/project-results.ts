@@ -11,7 +11,7 @@ import { isResultFile, latestByFile, readResultFile } from '../../store/results.
 import { resultsFromCache } from './cached-results.js';
 import { isFromEditor, supersededResults } from './editor-results.js';
 import { RecordFolder } from './record-folder.js';
-import { timeSlices } from '../../project/time-slices.js';
+import { pause } from '../../project/time-slices.js';
 
 /** Names one result in the workspace. Two projects can hold the same id. */
 export interface ResultRef {
@@ -92,7 +92,6 @@ export class ProjectResults {
   }
 
   private async latest(): Promise<AssertionResult[]> {
-    const pause = timeSlices();
     const latest: AssertionResult[][] = [];
     for (const results of await latestByFile(this.stored.values)) {
       const superseded = supersededResults(results);

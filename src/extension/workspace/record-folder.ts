@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../records/errors.js';
-import { timeSlices } from '../../project/time-slices.js';
+import { pause } from '../../project/time-slices.js';
 
 /** Some file systems keep times in steps this long, so a folder changed so lately may change again unseen. */
 const coarsestClockMs = 2000;
@@ -45,7 +45,6 @@ export class RecordFolder<Value> {
     const names = new Set(folder?.isDirectory() ? (await readdir(this.path)).filter(this.isRecord) : []);
     let changed = false;
     for (const name of this.files.keys()) if (!names.has(name)) changed = this.files.delete(name);
-    const pause = timeSlices();
     for (const name of names) {
       if (this.readIfChanged(name)) changed = true;
       await pause();

@@ -7,7 +7,7 @@ import type { AssertionResult } from '../../records/result.js';
 import { pathKey } from './path-key.js';
 import { ProjectResults, type ResultRef } from './project-results.js';
 import { oneAtATime } from './one-at-a-time.js';
-import { timeSlices } from '../../project/time-slices.js';
+import { pause } from '../../project/time-slices.js';
 
 const pollMs = 500;
 const firstReadPollMs = 10;
@@ -90,7 +90,6 @@ export class WorkspaceResults implements vscode.Disposable {
       return false;
     };
     let changed = this.needsDiscovery && (await this.discover().catch(report));
-    const pause = timeSlices();
     for (const project of this.projects) {
       if (await project.refresh().catch(report)) changed = true;
       await pause();
