@@ -22,7 +22,7 @@ interface Window {
   row(name: string, act: () => Promise<unknown>, fromStart?: boolean): Promise<Sample[]>;
 }
 
-const [few, many, starts, openings] = [100, 10_000, 3, 5];
+const [few, many, starts, openings] = [100, 10_000, 5, 5];
 /** VS Code starts its own JSON extension some five seconds into a window, which belongs in the rows for the start. */
 const settleMs = 7000;
 

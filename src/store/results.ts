@@ -102,19 +102,22 @@ function resultFiles(root: string): string[] {
 
 /** Each test file's latest results, in the order of files and lines. It works in slices of time. */
 export async function latestByFile(stored: readonly AssertionResult[]): Promise<AssertionResult[][]> {
-  const byFile = new Map<string, AssertionResult[]>();
+  const inFile = new Map<string, AssertionResult[]>();
   for (const result of stored) {
-    const ofFile = byFile.get(result.file) ?? [];
+    const ofFile = inFile.get(result.file) ?? [];
     ofFile.push(result);
-    byFile.set(result.file, ofFile);
+    inFile.set(result.file, ofFile);
   }
-  return mapInSlices([...byFile.keys()].sort(), (file) =>
-    latestResults(byFile.get(file) ?? []).sort(byPlace),
+  return mapInSlices([...inFile.keys()].sort(), (file) =>
+    latestResults(inFile.get(file) ?? []).sort(byPlace),
   );
+}
+
+export function byFile(a: AssertionResult, b: AssertionResult): number {
+  return a.file === b.file ? 0 : a.file < b.file ? -1 : 1;
 }
 
 /** Orders results by file, then by their line in it. */
 function byPlace(a: AssertionResult, b: AssertionResult): number {
-  if (a.file !== b.file) return a.file < b.file ? -1 : 1;
-  return (lineInTest(a) ?? 0) - (lineInTest(b) ?? 0) || a.ordinal - b.ordinal || a.at - b.at;
+  return byFile(a, b) || (lineInTest(a) ?? 0) - (lineInTest(b) ?? 0) || a.ordinal - b.ordinal || a.at - b.at;
 }

@@ -7,7 +7,7 @@ import { messageOf } from '../../records/errors.js';
 import type { AssertionResult } from '../../records/result.js';
 import { readCacheFile } from '../../store/cache.js';
 import { folders } from '../../store/judge-folder.js';
-import { isResultFile, latestByFile, readResultFile } from '../../store/results.js';
+import { byFile, isResultFile, latestByFile, readResultFile } from '../../store/results.js';
 import { resultsFromCache } from './cached-results.js';
 import { isFromEditor, supersededResults } from './editor-results.js';
 import { RecordFolder } from './record-folder.js';
@@ -58,11 +58,10 @@ export class ProjectResults {
    * known to be current, since any other may be left over from a run that got further than the last.
    */
   some(most: number): AssertionResult[] {
-    const known =
-      this.results.length > 0
-        ? this.results
-        : this.stored.values.filter((result) => result.ordinal === 0 && !isFromEditor(result));
-    return known.slice(0, most);
+    if (this.results.length > 0) return this.results.slice(0, most);
+    const known = this.stored.values.filter((result) => result.ordinal === 0 && !isFromEditor(result));
+    // Showing a result takes parsing its test file, so they come from few files.
+    return known.sort(byFile).slice(0, most);
   }
 
   /** Reads what changed on disk, and resolves to whether anything did. */
