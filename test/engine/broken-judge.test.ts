@@ -14,6 +14,11 @@ test.each([
   ['one answer of three', replyOf('yes')],
   ['the first answer three times', `{"r1":${one},"r1":${one},"r1":${one}}`],
   ['a no overwritten by a yes', `${failing.slice(0, -1)},"r2":${one}}`],
+  [
+    "the form's own dots for evidence",
+    `{"r1":${one},"r2":${one},"r3":{"quote":"…","why":"…","answer":"yes"}}`,
+  ],
+  ['a yes with no evidence', `{"r1":${one},"r2":${one},"r3":{"quote":"","why":" ","answer":"yes"}}`],
   ['a fourth answer', replyOf('yes', 'yes', 'yes', 'yes')],
   ['"false"', replyOf('yes', 'yes', 'false')],
   ['"Not met, sadly"', replyOf('yes', 'yes', 'Not met, sadly')],

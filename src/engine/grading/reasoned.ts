@@ -93,6 +93,9 @@ function readAnswers(value: unknown, items: Item[]): Answer[] {
     if (!choicesOf(check).includes(answer))
       throw new Error(`${id} must be one of ${choicesOf(check).join(', ')}`);
     const met = answer !== 'no' && answer !== 'unsupported';
+    // A weak model copies the form in the instructions, and a schema then turns its "yes or no" into "yes".
+    if (met && !/[\p{L}\p{N}]/u.test(given.quote + given.why))
+      throw new Error(`it gives no reason for ${id}`);
     return { met, why: given.why, quote: given.quote, ...(answer === 'no_claim' && { noClaim: true }) };
   });
 }
