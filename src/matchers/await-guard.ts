@@ -46,10 +46,11 @@ export function mustBeAwaited<Value>(test: CurrentTest, guarded: Guarded<Value>)
     if (isAwaited && ending === 'timedOut') {
       failure.message = `${name} was still judging when the test timed out. This runner counts judging time, so raise testTimeout (or hookTimeout, in a hook).`;
       pointAt(failure, stack);
-    } else if (isAwaited && ending === 'failed') {
+    } else if (isAwaited && ending !== 'passed') {
       // As when another assertion of a `Promise.all` failed: that failure is the one to read.
       release();
-      failure.message = `${name} was cancelled, because the test had already failed.`;
+      const cause = ending === 'failed' ? 'the test had already failed' : 'the run was interrupted';
+      failure.message = `${name} was cancelled, because ${cause}.`;
     }
     guarded.onAbandoned?.(failure);
   });

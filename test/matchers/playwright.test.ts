@@ -131,6 +131,33 @@ describe('Playwright, with its own test', () => {
   });
 });
 
+describe('Playwright, stopped while it judges', () => {
+  const run = useRun('playwright', {
+    'playwright.config.js': 'export default { fullyParallel: true, workers: 2, maxFailures: 1 };',
+    'ferry.spec.js': `${header}${prelude}
+      import { existsSync, writeFileSync } from 'node:fs';
+      test('judging', async () => {
+        const judging = expect(unique('ever', 'hung')).toPassRubric();
+        writeFileSync('begun', '');
+        await judging;
+      });
+      test('stops the run', async () => {
+        await expect.poll(() => existsSync('begun'), { timeout: 25_000 }).toBe(true);
+        throw new Error('Stop.');
+      });`,
+  });
+
+  test('the test does not pass, and is not blamed for a forgotten await', () => {
+    expect(run.test('judging').passed).toBe(false);
+    expect(run.resultsOf('judging')).toMatchObject([
+      {
+        outcome: 'error',
+        error: { message: 'toPassRubric was cancelled, because the run was interrupted.' },
+      },
+    ]);
+  });
+});
+
 describe('eight Playwright workers on overlapping cases, in two projects', () => {
   const words = ['ash', 'elm', 'oak', 'fir'];
   const project = createProject({

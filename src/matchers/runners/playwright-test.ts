@@ -14,6 +14,7 @@ export interface PlaywrightApi {
 interface Info extends TestInfo {
   _timeoutManager?: { _running?: { slot?: { timeout: number } } };
   _onDidFinishTestFunctionCallbacks?: Set<() => void>;
+  _interruptedPromise?: { isDone(): boolean };
 }
 
 const held = sharedState('playwright-held', () => new WeakSet<TestInfoError>());
@@ -49,9 +50,7 @@ export function playwrightTest(api: PlaywrightApi | undefined = loadedApi()): Ru
       if (info.expectedStatus === 'failed') info.expectedStatus = 'passed';
     },
     holdFailure(error, onEnd) {
-      info._onDidFinishTestFunctionCallbacks?.add(() =>
-        onEnd(info.errors.every((other) => held.has(other)) ? 'passed' : 'failed'),
-      );
+      info._onDidFinishTestFunctionCallbacks?.add(() => onEnd(endingOf(info)));
       return holdFailure(info, error);
     },
   };
@@ -66,6 +65,12 @@ function infoOf(api: PlaywrightApi | undefined): Info | undefined {
   }
 }
 
+/** `status` cannot tell, since a held failure has set it. */
+function endingOf(info: Info): 'passed' | 'failed' | 'interrupted' {
+  if (!info.errors.every((error) => held.has(error))) return 'failed';
+  return info._interruptedPromise?.isDone() ? 'interrupted' : 'passed';
+}
+
 /** No public hook runs at the end of a test that we did not declare, so the failure is entered ahead of time. */
 function holdFailure(info: Info, { message, stack }: Error): () => void {
   const entry = { message, stack };
@@ -78,7 +83,7 @@ function holdFailure(info: Info, { message, stack }: Error): () => void {
   return () => {
     remove(info.errors, entry);
     if (info.errors.length > 0 || !marked.delete(info)) return;
-    info.status = info.expectedStatus === 'skipped' ? 'skipped' : 'passed';
+    info.status = info.expectedStatus === 'skipped' ? 'skipped' : endingOf(info);
   };
 }
 

@@ -1,7 +1,7 @@
 import type { AssertionResult } from '../../records/result.js';
 
 /** How a test stood when its code stopped running. */
-export type Ending = 'passed' | 'failed' | 'timedOut';
+export type Ending = 'passed' | 'failed' | 'timedOut' | 'interrupted';
 
 /** What a runner tells of the running test, or of the running file when no one test is known. */
 export interface RunnerTest {
