@@ -42,6 +42,14 @@ beforeAll(() => {
 test('after a forgetful setup', () => sleep(50));
 `;
 
+const fakedThroughout = `
+mocks.useFakeTimers();
+mocks.advanceTimersByTime(60_000);
+test('a fake clock that has moved', async () => {
+  await expect(unique('moved')).toPassRubric();
+});
+`;
+
 function commonTests(run: ReturnType<typeof useRun>) {
   test('tests with one title keep their own results', () => {
     const twins = run.resultsOf('twin').map(({ variant, verdict }) => [variant, verdict!.input.botResponse]);
@@ -70,6 +78,7 @@ function commonTests(run: ReturnType<typeof useRun>) {
 
   test('judging works under fake timers, and is recorded at the real time', () => {
     expect(run.test('fake timers')).toMatchObject({ passed: true, errors: '' });
+    expect(run.test('a fake clock that has moved')).toMatchObject({ passed: true, errors: '' });
     expect(run.resultsOf('fake timers')[0]!.at).toBeGreaterThan(Date.UTC(2020, 0));
   });
 
@@ -108,6 +117,7 @@ test('out of time', { timeout: 300 }, async () => {
     'vitest.config.js': `export default { test: { setupFiles: ['judge-lens/vitest'], testTimeout: 30_000, hookTimeout: 30_000 } };`,
     'ferry.test.js': spec,
     'forgetful.test.js': header + forgetfulSetup,
+    'faked.test.js': header + fakedThroughout,
   });
 
   commonTests(run);
@@ -147,6 +157,7 @@ describe('Jest, with the matchers in a setup file', () => {
       jest: { setupFilesAfterEnv: ['judge-lens/jest'], testTimeout: 30_000 },
     }),
     'forgetful.test.js': header + forgetfulSetup,
+    'faked.test.js': header + fakedThroughout,
     'ferry.test.js': `${header}${commonCases}
 describe('retries', () => {
   jest.retryTimes(1);
