@@ -96,7 +96,17 @@ export class Editor {
 
   /** Types over one word of a line, and does not save. */
   async replaceWord(line: string, word: string, replacement: string) {
-    await this.line(line).dblclick({ position: await this.pointAt(line, word) });
+    // A line that is still being drawn can move under the click.
+    await expect(async () => {
+      await this.line(line).dblclick({ position: await this.pointAt(line, word) });
+      const { x } = await this.pointAt(line, word);
+      const selection = (await this.page
+        .locator('.selected-text:visible')
+        .first()
+        .boundingBox({ timeout: 1000 }))!;
+      const lineBox = (await this.line(line).boundingBox())!;
+      expect(Math.hypot(lineBox.x + x - selection.x, lineBox.y - selection.y)).toBeLessThan(15);
+    }).toPass({ timeout: 15_000 });
     await this.page.keyboard.insertText(replacement);
     await expect(this.line(line)).toContainText(replacement);
   }
