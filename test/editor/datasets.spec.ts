@@ -102,6 +102,8 @@ test('dataset lenses make minimal edits that undo, and Calibrate uses what is on
     judge.options.delayMs = 600_000;
     await editor.command('Judge: Calibrate');
     await expect(editor.pickerRow('rival').getByRole('checkbox')).toBeChecked();
+    // The picker outlasts a loss of the focus.
+    await editor.page.locator('.explorer-folders-view .monaco-list').focus();
     await editor.page.getByRole('button', { name: 'OK' }).click();
     await expect.poll(() => judge.requests.length).toBe(7);
     await editor.choose(/Calibrating.*2 of 6/, 'Cancel');

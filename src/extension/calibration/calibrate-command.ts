@@ -80,6 +80,8 @@ async function pickJudges(memory: vscode.Memento, project: Project): Promise<str
     title,
     placeHolder: 'Which judges? Each is measured by itself',
     canPickMany: true as const,
+    // When the palette closes over a page, the editor hands that page the focus, and a busy one takes it late.
+    ignoreFocusOut: true,
   };
   const models = await idsOf(await vscode.window.showQuickPick(items, options), title);
   if (models) await memory.update(key, { own, models });
