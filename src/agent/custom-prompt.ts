@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { textOf } from '../engine/input/plain-data.js';
-import { exchangeLines } from '../engine/material.js';
+import { exchangeLines } from '../engine/transcript.js';
 import { exchangeOf } from '../records/exchange.js';
 import type { ToolCall, Turn } from '../records/input.js';
 import { filled, parseGiven } from './arguments.js';

@@ -1,7 +1,6 @@
 import type { Answer, Check, EntryOf } from '../records/cache-entry.js';
 import type { RecordedInput } from '../records/input.js';
 import type { Vote } from '../records/verdict.js';
-import { cacheKey } from '../store/cache.js';
 import { criteriaOf } from './evidence.js';
 import type { Task } from './grading/grader.js';
 import { graders } from './grading/graders.js';
@@ -9,7 +8,7 @@ import type { Judgement } from './judgement.js';
 import { fingerprintOf, type Material, materialOf } from './material.js';
 import type { Juror } from './panel.js';
 import { replayOrAsk } from './replay.js';
-import { ballotOf } from './voting.js';
+import { ballotOf, voteKey } from './voting.js';
 
 /** The material as each vote sees it: once, or under `strict` in both image orders. */
 export function viewsOf(input: RecordedInput): Material[] {
@@ -38,7 +37,7 @@ export function checklistVoter(
     // The prompts themselves are in the key, so no change of wording can replay an answer to the old one.
     const prompts = fingerprints.map((material) => grader.prompts(taskOf(material)));
     const { entry, cached } = await replayOrAsk(judgement, {
-      key: cacheKey('vote', model.id, sample, fingerprints, prompts),
+      key: voteKey('vote', juror, sample, fingerprints, prompts),
       describe: `a vote of ${model.id} on this material`,
       build: juror.build,
       isCurrent: (stored) => stored.answers.length === checklist.length,

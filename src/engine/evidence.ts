@@ -5,7 +5,7 @@ import { findQuote } from '../records/quotes.js';
 import type { Criterion } from '../records/verdict.js';
 import { sentencesOf } from './checklist/sentences.js';
 import { closestSentences } from './closest-sentences.js';
-import { exchangeLines } from './material.js';
+import { exchangeLines } from './transcript.js';
 
 const longestExcerpt = 200;
 

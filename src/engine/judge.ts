@@ -1,10 +1,8 @@
 import { exchangeOf } from '../records/exchange.js';
 import type { JudgeInput, RecordedInput } from '../records/input.js';
-import { assertWithinLimit } from '../records/limits.js';
 import type { Verdict } from '../records/verdict.js';
 import { checklistVoter } from './checklist-vote.js';
-import { modeChecksOf } from './checklist/mode-checks.js';
-import { requirementsOf } from './checklist/rubric.js';
+import { buildChecklist } from './checklist/checklist.js';
 import { checkInput } from './input/check-input.js';
 import { assertAnswered } from './input/unanswered.js';
 import { type RunOptions, startJudgement } from './judgement.js';
@@ -24,15 +22,9 @@ export async function judge(given: JudgeInput, options: RunOptions = {}): Promis
   if (judgement.origin !== 'calibration') assertAnswered(input);
   if (isEmpty(input)) return emptyVerdict(input);
 
-  // These need no model, so a response with too many statements is refused before any call.
-  const ofMode = modeChecksOf(input);
   const panel = await seatPanel(input, judgement);
   const splitters = panel.filter(({ grading }) => grading === 'reasoned').map(({ model }) => model);
-  const requirements =
-    input.rubric === undefined ? [] : await requirementsOf(input.rubric, splitters, judgement);
-  assertWithinLimit('requirements', requirements.length + ofMode.length);
-  // The rubric's requirements come first, so that people's labels line up with them.
-  const checklist = [...requirements.map((text) => ({ kind: 'requirement' as const, text })), ...ofMode];
+  const checklist = await buildChecklist(input, splitters, judgement);
   return holdVote(input, panel, judgement, checklistVoter(input, checklist, judgement));
 }
 
@@ -51,7 +43,7 @@ function emptyVerdict(input: RecordedInput): Verdict {
     pass: false,
     score: 0,
     reasoning: why,
-    criteria: requirements.map((criterion) => ({ criterion, met: false, why })),
+    criteria: requirements.map((criterion) => ({ criterion, kind: 'requirement', met: false, why })),
     votes: [],
     cost: { calls: 0, ms: 0 },
     judge: 'no judge',

@@ -1,9 +1,8 @@
-import type { Check } from '../records/cache-entry.js';
 import { imageFields } from '../records/input.js';
 import type { Prompt } from '../records/provider.js';
 import type { Verdict, Vote } from '../records/verdict.js';
 import { viewsOf } from './checklist-vote.js';
-import { modeChecksOf } from './checklist/mode-checks.js';
+import { checklistBehind } from './checklist/checklist.js';
 import { graders } from './grading/graders.js';
 
 /** A prompt as people read it. */
@@ -25,12 +24,8 @@ export function promptsOf(
   const input = { ...verdict.input };
   // Only their places are shown, so the stored files need not be read.
   for (const field of imageFields) if (input[field]) input[field] = 'data:image/png;base64,';
-  const ofMode = modeChecksOf(input);
-  const requirements = verdict.criteria
-    .slice(0, verdict.criteria.length - ofMode.length)
-    .map(({ criterion }): Check => ({ kind: 'requirement', text: criterion }));
   const task = {
-    checklist: [...requirements, ...ofMode],
+    checklist: checklistBehind(verdict.criteria, input),
     referenceAnswer: input.referenceAnswer,
     sample: vote.sample,
   };

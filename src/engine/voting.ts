@@ -2,6 +2,7 @@ import type { EntryOf } from '../records/cache-entry.js';
 import { JudgeError, toErrorRecord } from '../records/errors.js';
 import type { RecordedInput } from '../records/input.js';
 import { sumCosts, type Verdict, type Vote } from '../records/verdict.js';
+import { type CacheKey, cacheKey } from '../store/cache.js';
 import { cancelled } from './in-flight.js';
 import type { Judgement } from './judgement.js';
 import type { Juror } from './panel.js';
@@ -32,6 +33,16 @@ export async function holdVote(
   );
   if (judgement.signal?.aborted) throw cancelled();
   return tally(input, votes, sumCosts(judgement.costs));
+}
+
+/** Names a vote by who casts it and by what they are `asked`. */
+export function voteKey<Kind extends 'vote' | 'custom'>(
+  kind: Kind,
+  juror: Juror,
+  sample: number,
+  ...asked: unknown[]
+): CacheKey<Kind> {
+  return cacheKey(kind, juror.model.id, sample, ...asked);
 }
 
 type Ballot = Pick<EntryOf<'vote'>, 'model' | 'sample' | 'build' | 'origin' | 'at' | 'input'>;

@@ -1,16 +1,13 @@
 import * as z from 'zod';
 import { gradingSchema, recordedInputSchema } from './input.js';
 import { modelFactsSchema } from './provider.js';
+import { checkKindSchema } from './verdict.js';
 
 export const originSchema = z.enum(['test', 'calibration', 'probe', 'trial']);
 /** Who asked for a vote. Only what tests judged is harvested. */
 export type Origin = z.infer<typeof originSchema>;
 
-export const checkSchema = z.object({
-  /** A `statement` is a piece of the response that the sources must support. */
-  kind: z.enum(['requirement', 'reference', 'statement']),
-  text: z.string(),
-});
+export const checkSchema = z.object({ kind: checkKindSchema, text: z.string() });
 /** One item of a checklist, before it is answered. */
 export type Check = z.infer<typeof checkSchema>;
 

@@ -31,7 +31,19 @@ export interface Prompt {
   firstTokenProbabilities?: boolean;
 }
 
+export const tuningSchema = z.object({
+  temperature: z.number().min(0).max(2).optional(),
+  /** Passed on as it is, since the values differ by provider and model. */
+  reasoningEffort: z.string().min(1).optional(),
+  /** The cap on all that one call writes, hidden thinking included. */
+  maxOutputTokens: z.int().min(1).optional(),
+});
+/** What the user chose for a judge. Unlike our own choices, these are never dropped or raised to please a server. */
+export type Tuning = z.infer<typeof tuningSchema>;
+
 export interface ProviderRequest extends Prompt {
+  /** The prompt's `temperature` and `maxTokens` already follow it. */
+  tuning?: Tuning;
   /** The model id without its prefix. */
   model: string;
   /** Fires at the deadline and on cancellation. */

@@ -2,8 +2,13 @@ import * as z from 'zod';
 import { errorRecordSchema } from './errors.js';
 import { gradingSchema, recordedInputSchema } from './input.js';
 
+/** A `statement` is a piece of the response that the sources must support. */
+export const checkKindSchema = z.enum(['requirement', 'reference', 'statement']);
+
 export const criterionSchema = z.object({
   criterion: z.string(),
+  /** Absent on a custom agent check, and in some stored verdicts. */
+  kind: checkKindSchema.optional(),
   met: z.boolean(),
   why: z.string(),
   /** A direct judge's probability of yes. */

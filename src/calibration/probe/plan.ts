@@ -1,5 +1,4 @@
-import { modeChecksOf } from '../../engine/checklist/mode-checks.js';
-import { requirementsOf } from '../../engine/checklist/rubric.js';
+import { buildChecklist } from '../../engine/checklist/checklist.js';
 import { graders } from '../../engine/grading/graders.js';
 import { cancelled } from '../../engine/in-flight.js';
 import { startJudgement } from '../../engine/judgement.js';
@@ -160,14 +159,9 @@ async function countCalls(
     await pause();
     if (signal?.aborted) throw cancelled();
     const panel = await seatPanel(input, judgement);
-    const requirements = input.rubric === undefined ? [] : await requirementsOf(input.rubric, [], judgement);
-    const checklist = [
-      ...requirements.map((text) => ({ kind: 'requirement' as const, text })),
-      ...modeChecksOf(input),
-    ];
     const task = {
       material: materialOf(input),
-      checklist,
+      checklist: await buildChecklist(input, [], judgement),
       referenceAnswer: input.referenceAnswer,
       sample: 0,
     };

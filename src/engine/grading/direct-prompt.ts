@@ -1,6 +1,6 @@
 import type { Check } from '../../records/cache-entry.js';
 import type { Prompt, PromptMessage, PromptPart } from '../../records/provider.js';
-import { inert, labelled, quoted } from '../material.js';
+import { inert, labelled, quoted } from '../quoting.js';
 import { referenceExamples, requirementExamples, statementExamples } from './direct-examples.js';
 import type { Task } from './grader.js';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Answer, Check } from '../../records/cache-entry.js';
 import type { JsonSchema, Prompt } from '../../records/provider.js';
-import { inert, labelled, quoted } from '../material.js';
+import { inert, labelled, quoted } from '../quoting.js';
 import { type Grader, samplingOf, type Task } from './grader.js';
 import { askForJson } from './json-reply.js';
 
