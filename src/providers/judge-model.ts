@@ -33,6 +33,7 @@ const tokenCount = z.number().nonnegative().optional().catch(undefined);
 const replySchema = z.object({
   text: z.string(),
   stop: z.enum(['end', 'length', 'refusal']),
+  refusalReason: z.string().optional().catch(undefined),
   usage: z
     .object({ inputTokens: tokenCount, outputTokens: tokenCount, cachedInputTokens: tokenCount })
     .optional(),
@@ -110,6 +111,7 @@ async function replyTo(call: Call, model: string, prompt: Prompt): Promise<Provi
     provider.complete({ ...prompt, model, signal }),
   );
   const reply = checked(replySchema, value, `complete() for ${call.id}`);
+  if (reply.refusalReason) reply.refusalReason = scrubWhole(reply.refusalReason, key?.value);
   return { ...reply, text: scrubWhole(reply.text, key?.value), ms };
 }
 

@@ -54,6 +54,8 @@ export interface ProviderReply {
   text: string;
   /** `length`: cut off at a token limit. `refusal`: declined or filtered. */
   stop: 'end' | 'length' | 'refusal';
+  /** Why it declined, where the service says so. It is shown to the user. */
+  refusalReason?: string;
   usage?: { inputTokens?: number; outputTokens?: number; cachedInputTokens?: number };
   /** The likeliest first tokens, with probabilities from 0 to 1. */
   firstToken?: { token: string; probability: number }[];

@@ -37,9 +37,10 @@ export async function call({ model, signal, costs }: Caller, prompt: Prompt): Pr
   const reply = await model.ask(prompt, signal);
   costs.push({ calls: 1, ms: reply.ms, ...reply.usage });
   if (reply.stop === 'refusal') {
+    const reason = reply.refusalReason ? ` (${reply.refusalReason})` : '';
     throw new JudgeError(
       'REFUSED',
-      `${model.id} refused to judge this material. Use another judge for this assertion.`,
+      `${model.id} refused to judge this material${reason}. Use another judge for this assertion.`,
     );
   }
   return reply;
