@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import * as z from 'zod';
 import { type Project, projectAt, projectPath } from '../project/project.js';
 import type { CacheMode } from '../project/run-settings.js';
@@ -15,19 +15,20 @@ import {
   type Scope,
   scopeSchema,
 } from '../records/calibration.js';
-import { type Dataset, defaultDatasetFile, labelOf } from '../records/dataset.js';
+import { type Dataset, labelOf } from '../records/dataset.js';
 import { invalidInput } from '../records/errors.js';
 import { describeIssues } from '../records/issues.js';
 import { sumCosts } from '../records/verdict.js';
 import { readRunOutcomes, type RunOutcomes, writeRun } from '../store/calibration-runs.js';
 import { loadDataset } from './dataset/read.js';
+import { defaultDataset } from './default-dataset.js';
 import { type Job, judgeMany } from './judge-many.js';
 import { judgeName, resolveJudges } from './judges.js';
-import { casesIn } from './scope.js';
+import { casesIn, countedCases } from './scope.js';
 
 /** What to measure, on what, and what it must reach. */
 export interface CalibrateOptions extends Scope {
-  /** Paths, or datasets already read. By default, the project's `tests/ai-judge/calibration.json`. */
+  /** Paths, or datasets already read. By default, the project's `tests/ai-judge/calibration.json`, or else its starter cases. */
   datasets?: readonly (string | Dataset)[];
   /** By default, the judge that the project's tests would get. */
   judges?: readonly JudgeSpec[];
@@ -74,9 +75,9 @@ export async function calibrate(
   const parsed = planSchema.safeParse(plan);
   if (!parsed.success) throw invalidInput(`calibrate: ${describeIssues(parsed.error)}.`);
   const { judges, gates, ...scope } = parsed.data;
-  const datasets = datasetsOf(sources ?? [join(project.root, defaultDatasetFile)]);
+  const datasets = datasetsOf(sources ?? [defaultDataset(project.root)]);
   const specs = await resolveJudges(project, judges);
-  const jobs = jobsOf(datasets, scope);
+  const jobs = jobsOf(datasets, scope, gates);
   const files = datasets.map(({ file }) => projectPath(project.root, file));
   const last = await keeper.readRunOutcomes(project.root, files);
   const run: CalibrationRun = { at: Date.now(), datasets: files, scope, gates, judges: [] };
@@ -120,9 +121,9 @@ function datasetsOf(sources: readonly (string | Dataset)[]): Dataset[] {
 }
 
 /** One job per material. */
-function jobsOf(datasets: readonly Dataset[], scope: Scope): (Job & { key: string })[] {
+function jobsOf(datasets: readonly Dataset[], scope: Scope, gates: Gates): (Job & { key: string })[] {
   const folders = datasets.map(({ file }) => dirname(file));
-  const jobs = casesIn(datasets, scope).map(({ dataset, labelled: { key, input } }) => ({
+  const jobs = casesIn(countedCases(datasets, gates), scope).map(({ dataset, labelled: { key, input } }) => ({
     key,
     input,
     imageFolder: folders[dataset],

@@ -1,9 +1,9 @@
 import type { CalibrationReport, CalibrationRun, JudgeReport, Scope } from '../records/calibration.js';
-import type { Dataset, DatasetCase } from '../records/dataset.js';
+import { type Dataset, type DatasetCase, defaultDatasetFile } from '../records/dataset.js';
 import { compareJudges, estimateJuries } from './figures/between-judges.js';
 import { judgeReportOf } from './figures/judge-report.js';
-import { casesIn } from './scope.js';
-import { starterNotices } from './setup/starter-dataset.js';
+import { casesIn, countedCases } from './scope.js';
+import { isStarterCase } from './setup/starter-dataset.js';
 import { count, excerpt } from '../records/wording.js';
 
 /**
@@ -13,20 +13,22 @@ import { count, excerpt } from '../records/wording.js';
 export function reportOf(run: CalibrationRun, datasets: readonly Dataset[]): CalibrationReport {
   const { gates, judges, ...facts } = run;
   const all = datasets.flatMap(({ cases }) => cases);
-  const reviewed = all.filter((labelled) => labelled.reviewed);
-  const cases = casesIn(datasets, run.scope);
+  const own = all.filter((labelled) => !isStarterCase(labelled));
+  const counted = countedCases(datasets, gates);
+  const reviewed = counted.map(({ labelled }) => labelled);
+  const cases = casesIn(counted, run.scope);
   const reports = judges.map((judge) => judgeReportOf(judge, cases, gates));
   const { status, summary } = conclude(reports, cases.length, reviewed.length);
   return {
     ...facts,
     cases: cases.length,
-    unreviewed: all.length - reviewed.length,
+    unreviewed: own.filter((labelled) => !labelled.reviewed).length,
     status,
     summary: summary + scopeNotice(run.scope, cases.length, reviewed.length),
     notices: [
       ...datasets.flatMap(({ notices }) => notices),
-      ...starterNotices(cases.map(({ labelled }) => labelled)),
-      ...labelNotices(reviewed, all.length),
+      ...starterNotices(all.length - own.length, own.length),
+      ...labelNotices(reviewed, own.length),
       ...visionNotices(reports),
     ],
     reports,
@@ -44,7 +46,7 @@ function conclude(
     status: 'unmeasured',
     summary: `Could not measure: ${why}.`,
   });
-  if (reviewed === 0) return unmeasured('there is no reviewed case');
+  if (reviewed === 0) return unmeasured('there is no reviewed case of your own');
   if (cases === 0) return unmeasured('there are more shards than cases');
   const short = reports.filter(({ judged }) => judged < cases);
   if (short.length > 0) {
@@ -62,6 +64,15 @@ function scopeNotice({ shard }: Scope, cases: number, reviewed: number): string 
   if (cases === reviewed) return '';
   const part = shard ? `shard ${shard.index}/${shard.total}` : 'a limited run';
   return ` This is ${part}: it covers only ${cases} of ${reviewed} reviewed cases.`;
+}
+
+function starterNotices(starters: number, own: number): string[] {
+  if (starters === 0) return [];
+  return [
+    own > 0
+      ? `The figures leave out ${count(starters, 'starter case')} from "judge-lens init".`
+      : `These are only the starter cases from "judge-lens init", which are model-labelled and about an invented ferry line, so they meet no gate. For cases of your own, run your tests and then "judge-lens calibrate --harvest ${defaultDatasetFile}".`,
+  ];
 }
 
 /** A test can give a screenshot a judge of its own, and its harvested case cannot. */

@@ -3,6 +3,8 @@ import { recordedInputSchema } from './input.js';
 
 /** Where a project keeps its labelled cases unless it names another file. */
 export const defaultDatasetFile = 'tests/ai-judge/calibration.json';
+/** Where `init` writes the starter cases, apart from anything that the user labels. */
+export const starterDatasetFile = 'tests/ai-judge/starter.json';
 
 export const labelSchema = z.enum(['pass', 'fail']);
 /** The verdict that a person gives. */

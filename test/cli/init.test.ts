@@ -72,28 +72,57 @@ test('the starter dataset calibrates, and a second init changes nothing', async 
   expect(JSON.parse(read('package.json'))).toEqual({
     scripts: { test: 'jest', 'judge:calibrate': 'judge-lens calibrate' },
   });
-  expect(read('tests/ai-judge/calibration.json')).toContain('model-labelled');
+  expect(read('tests/ai-judge/starter.json')).toContain('model-labelled');
   const first = contentsOf(root);
   expect((await cli('init')).stdout).not.toMatch(/^(created|edited)/m);
   expect(contentsOf(root)).toEqual(first);
   expect(JSON.parse((await cli('calibrate --json')).stdout)).toMatchObject({
     cases: 20,
     status: 'met',
-    notices: [expect.stringContaining('include 20 starter cases')],
+    notices: [expect.stringContaining('only the starter cases')],
   });
 });
 
-test("harvest and calibration say when starter cases are counted among the user's own", async () => {
-  const { cli, assert } = await workbench(undefined, {}, { 'mixed.json': starterDataset() });
-  await assert('mine', { botResponse: 'An apple.', rubric: ['Mentions apple'] });
-  const note = /Note: The figures include 20 starter cases .*first at line 4/;
-  expect((await cli('calibrate --harvest mixed.json')).stdout).toMatch(note);
-  const { stdout } = await cli('calibrate mixed.json --confirm-all');
-  expect(stdout).toContain('mixed.json: 21 cases');
-  expect(stdout).toMatch(note);
+test('after init, no gate is met until the project has labels of its own, which get their own file', async () => {
+  const { cli, assert, read, server } = await workbench(undefined, {}, { 'package.json': '{}' });
+  await cli('init');
+  const gated = await cli('calibrate --min-accuracy 1%');
+  expect(gated.code).toBe(2);
+  expect(gated.stdout).toContain('--harvest tests/ai-judge/calibration.json');
+  expect(server.requests).toHaveLength(0);
 
-  expect((await cli('calibrate --harvest own.json')).stdout).not.toContain('starter');
-  expect((await cli('calibrate own.json --confirm-all')).stdout).not.toContain('starter');
+  await assert('mine', { botResponse: 'An apple.', rubric: ['Mentions apple'] });
+  await cli('calibrate --harvest tests/ai-judge/calibration.json');
+  expect((await cli('calibrate')).code).toBe(2);
+  const report = JSON.parse((await cli('calibrate --confirm-all --min-accuracy 1% --json')).stdout);
+  expect(report).toMatchObject({ datasets: ['tests/ai-judge/calibration.json'], cases: 1, status: 'met' });
+  expect(read('tests/ai-judge/starter.json')).toBe(starterDataset());
+});
+
+test("starter cases among the user's own are in no figure, and the file is left as it is", async () => {
+  const { cases: starters } = JSON.parse(starterDataset());
+  const [right, falsePass] = casesOf('pp fp');
+  const sameReply = { ...right, input: { ...starters[0].input, userMessage: 'A question of my own' } };
+  const files = {
+    'tests/ai-judge/calibration.json': JSON.stringify({ cases: [...starters, right, falsePass] }),
+    'unreviewed.json': JSON.stringify([...starters, { ...right, reviewed: false }]),
+    'relabelled.json': JSON.stringify(starters.map((one) => ({ ...one, expected: 'fail', reviewed: true }))),
+    'same-reply.json': JSON.stringify([sameReply]),
+  };
+  const { cli, read } = await workbench(undefined, {}, files);
+  const report = async (args) => JSON.parse((await cli(`calibrate ${args} --json`)).stdout);
+
+  expect(await report('--max-false-pass-rate 50%')).toMatchObject({
+    cases: 2,
+    status: 'failed',
+    notices: [expect.stringContaining('leave out 20 starter cases')],
+    reports: [{ accuracy: 0.5, falsePassRate: 1 }],
+  });
+  expect(await report('--limit 1')).toMatchObject({ reports: [{ results: [{ name: 'case-0' }] }] });
+  expect(await report('unreviewed.json')).toMatchObject({ cases: 0, unreviewed: 1, status: 'unmeasured' });
+  expect(await report('relabelled.json --max-false-pass 20')).toMatchObject({ status: 'unmeasured' });
+  expect(await report('relabelled.json same-reply.json')).toMatchObject({ cases: 1 });
+  for (const [file, text] of Object.entries(files)) expect(read(file)).toBe(text);
 });
 
 test("init overwrites nothing of the user's, and keeps the style of package.json", async () => {

@@ -7,7 +7,7 @@ import { configFiles } from '../../project/policy.js';
 import { projectPath } from '../../project/project.js';
 import { readTextFile } from '../../project/text-file.js';
 import { recommendedModels } from '../../providers/catalog.js';
-import { defaultDatasetFile } from '../../records/dataset.js';
+import { defaultDatasetFile, starterDatasetFile } from '../../records/dataset.js';
 import { replaceUserFile } from '../../store/replace-file.js';
 import { exampleSpec, testTimeoutMs } from './example-spec.js';
 import { starterDataset } from './starter-dataset.js';
@@ -49,11 +49,7 @@ export function setUpProject(folder: string, options: { runner?: Runner } = {}):
   const changes = [
     addScript(root, 'judge:calibrate', 'judge-lens calibrate'),
     ...(example ? [create(root, example, `an example test for ${runner}`)] : []),
-    create(
-      root,
-      { path: join(root, defaultDatasetFile), text: starterDataset() },
-      'a starter dataset, model-labelled',
-    ),
+    addStarterCases(root),
     create(root, { path: join(root, config), text: configText }, 'the config file'),
     create(root, nightlyWorkflow(survey), 'nightly calibration'),
     keepKeysOutOfGit(root),
@@ -78,6 +74,7 @@ export function setUpProject(folder: string, options: { runner?: Runner } = {}):
     ].join('\n'),
     `Check that it answers: ${exec} judge-lens doctor`,
     `Run your tests, and then measure the judge: ${packageManager} run judge:calibrate`,
+    `Gates need labels of your own. Draft them from your tests: ${exec} judge-lens calibrate --harvest ${defaultDatasetFile}`,
   ].filter((step) => typeof step === 'string');
   return { root, runner, changes, nextSteps };
 }
@@ -101,6 +98,13 @@ function vitestTimeouts(survey: Survey): { change?: Change; advice?: string } {
   return {
     change: create(root, { path: join(root, 'vitest.config.mjs'), text }, 'timeouts long enough for a judge'),
   };
+}
+
+function addStarterCases(root: string): Change {
+  if (existsSync(join(root, defaultDatasetFile)))
+    return { action: 'kept', file: defaultDatasetFile, what: 'already there, so no starter cases are added' };
+  const starter = { path: join(root, starterDatasetFile), text: starterDataset() };
+  return create(root, starter, 'starter cases, model-labelled');
 }
 
 function keepKeysOutOfGit(root: string): Change {

@@ -1,6 +1,5 @@
 import type { CaseDraft, DatasetCase } from '../../records/dataset.js';
 import type { RecordedInput } from '../../records/input.js';
-import { count } from '../../records/wording.js';
 
 /** One question with a good reply and a bad one. `misses` is the rubric item that the bad one breaks. */
 interface Contrast extends Pick<
@@ -99,16 +98,12 @@ const contrasts: Record<string, Contrast> = {
   },
 };
 
-const starterReplies = new Set(Object.values(contrasts).flatMap(({ good, bad }) => [good, bad]));
-
-/** Says how many of the cases are the starter's, which would otherwise pass for a measure of the user's own tests. */
-export function starterNotices(cases: readonly DatasetCase[]): string[] {
-  const starters = cases.filter(({ input }) => starterReplies.has(input.botResponse ?? ''));
-  const [first] = starters;
-  if (!first) return [];
-  return [
-    `The figures include ${count(starters.length, 'starter case')} from "judge-lens init", about an invented ferry line and model-labelled (first at line ${first.line}). Delete the starter cases to measure the judge on your own tests alone.`,
-  ];
+/** Told by its question and reply, so that it is known in whatever file it stands and however it is labelled. */
+export function isStarterCase({ input: { userMessage, botResponse } }: DatasetCase): boolean {
+  return Object.values(contrasts).some(
+    (starter) =>
+      starter.userMessage === userMessage && (starter.good === botResponse || starter.bad === botResponse),
+  );
 }
 
 /** The text of a first dataset, which shows each kind of case. */
@@ -123,6 +118,6 @@ export function starterDataset(): string {
     })),
   );
   const about =
-    'Starter cases about an invented ferry line. They are model-labelled: no person has checked them. Replace them with cases harvested from your own tests.';
+    'Starter cases about an invented ferry line. They are model-labelled: no person has checked them. They meet no gate, and never count beside cases of your own, which belong in calibration.json.';
   return `${JSON.stringify({ about, cases }, null, 2)}\n`;
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { projectPath } from '../../project/project.js';
 import { readTextFile } from '../../project/text-file.js';
 import { providerVariables } from '../../providers/catalog.js';
+import { defaultDatasetFile } from '../../records/dataset.js';
 import type { PackageManager, Survey } from './survey.js';
 
 /** How each package manager installs in CI, runs a package's command, and adds a development dependency. */
@@ -64,6 +65,7 @@ jobs:
           package-manager-cache: false
       - run: ${install}
         ${workingIn(workspace)}
+      # Fails, with no call, until ${defaultDatasetFile} holds reviewed cases of your own.
       # Set these gates just below what your judge reaches today.
       - run: ${exec} judge-lens calibrate --no-cache --min-accuracy 85% --max-false-pass 0
         ${workingIn(root)}

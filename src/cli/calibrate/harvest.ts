@@ -1,7 +1,6 @@
 import { loadDataset } from '../../calibration/dataset/read.js';
 import { addCasesToFile } from '../../calibration/dataset/write.js';
 import { harvestDrafts } from '../../calibration/harvest.js';
-import { starterNotices } from '../../calibration/setup/starter-dataset.js';
 import { count } from '../../records/wording.js';
 import { projectAt } from '../../project/project.js';
 import { invalidInput } from '../../records/errors.js';
@@ -27,6 +26,5 @@ export async function harvest(file: string, { limit, json }: CalibrateFlags): Pr
       ? `${file} already holds everything that tests judged.`
       : `Added ${count(added, 'case')} to ${file}, least certain first. Each is labelled with the judge's own verdict.`,
     ...reviewHelp(unreviewed, [file]),
-    ...starterNotices(cases.filter(({ reviewed }) => reviewed)).map((notice) => `Note: ${notice}`),
   );
 }

@@ -2,11 +2,11 @@ import { join, relative } from 'node:path';
 import { calibrate } from '../../calibration/calibrate.js';
 import { confirmAll } from '../../calibration/dataset/edit.js';
 import { loadDataset } from '../../calibration/dataset/read.js';
+import { defaultDataset } from '../../calibration/default-dataset.js';
 import { count } from '../../records/wording.js';
 import { projectAt } from '../../project/project.js';
 import { cacheModeOf } from '../../project/run-settings.js';
 import type { CalibrationReport, JudgeSpec } from '../../records/calibration.js';
-import { defaultDatasetFile } from '../../records/dataset.js';
 import { runInterruptibly } from '../long-run.js';
 import { print, printError, printJson } from '../terminal.js';
 import type { CalibrateFlags } from './command.js';
@@ -17,7 +17,7 @@ const exitCodes = { met: 0, failed: 1, unmeasured: 2 };
 
 export async function measure(named: string[], flags: CalibrateFlags): Promise<void> {
   const project = projectAt();
-  const datasets = named.length > 0 ? named : [join(project.root, defaultDatasetFile)];
+  const datasets = named.length > 0 ? named : [defaultDataset(project.root)];
   if (flags.confirmAll) await confirmEverything(datasets);
   const { minAccuracy, minKappa, maxFalsePass, maxFalsePassRate, limit, shard } = flags;
   const gates = { minAccuracy, minKappa, maxFalsePass, maxFalsePassRate };

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { DatasetText } from '../../calibration/dataset/case-tree.js';
 import { readTextFile } from '../../project/text-file.js';
-import { defaultDatasetFile } from '../../records/dataset.js';
+import { defaultDatasetFile, starterDatasetFile } from '../../records/dataset.js';
 import { inertText } from '../actions/inert-text.js';
 import { unsavedAt } from '../panels/documents.js';
 import { pathKey } from '../workspace/path-key.js';
@@ -44,13 +44,14 @@ export async function chooseDataset(
   return picked?.uri;
 }
 
-/** The dataset that new cases go to: the project's only one, the one picked, or a new one in the default place. */
+/** The dataset that new cases go to: the project's only one, the one picked, or a new one in the default place. Never the starter file. */
 export async function targetDataset(
   memory: vscode.Memento,
   root: string,
   title: string,
 ): Promise<vscode.Uri | undefined> {
-  const datasets = await findDatasets(root);
+  const starter = pathKey(join(root, starterDatasetFile));
+  const datasets = (await findDatasets(root)).filter(({ fsPath }) => pathKey(fsPath) !== starter);
   if (datasets.length === 0) datasets.push(vscode.Uri.file(join(root, defaultDatasetFile)));
   const uri = await chooseDataset(memory, datasets, title);
   if (!uri) return undefined;
