@@ -10,7 +10,7 @@ import { JudgeError, messageOf } from '../../src/records/errors.js';
 
 const prefix = 'embedded/';
 const [recommended, onOllama] = recommendedModels;
-const firstLookModel = `${prefix}HuggingFaceTB/SmolLM2-1.7B-Instruct`;
+const firstLookModel = `${prefix}HuggingFaceTB/SmolLM3-3B`;
 
 const otherWays = `Other ways to get a judge are to set JUDGE_MODEL, before npm start, to one of:
   ${onOllama.id}, which needs ${onOllama.needs}
@@ -36,7 +36,7 @@ export async function chooseJudge(project: Project, say: (line: string) => void)
 
   if (!named) appendFileSync(join(project.root, settingsFiles.dotenv), `\nJUDGE_MODEL=${model}\n`);
   say(`The judge is ${model} (${named ? `from ${named.source}` : `now pinned in ${settingsFiles.dotenv}`}).`);
-  if (model === firstLookModel) say('This judge is for a first look only: it is small, and often wrong.');
+  if (model === firstLookModel) say('This judge is for a first look only: it is small, and sometimes wrong.');
 }
 
 async function download(project: Project, id: string): Promise<void> {

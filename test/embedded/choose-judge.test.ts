@@ -4,7 +4,7 @@ import { openProject } from '../../src/project/project.js';
 import { hubProject } from './hub-project.js';
 
 const recommended = 'Qwen/Qwen3-4B-GGUF/Qwen3-4B-Q4_K_M.gguf';
-const firstLook = 'HuggingFaceTB/SmolLM2-1.7B-Instruct';
+const firstLook = 'HuggingFaceTB/SmolLM3-3B';
 
 async function setUp(answer, dotenv = '') {
   const folder = await hubProject({ [recommended]: answer }, dotenv);
@@ -26,7 +26,7 @@ test('npm start pins the recommended judge when the hub gives it', async () => {
 
 test('npm start says so when a refusal makes it take the small judge', async () => {
   const { choose, pinned, said, write } = await setUp(403);
-  write(`models/${firstLook}/converted-Q8_0.gguf`, 'GGUF');
+  write(`models/${firstLook}/converted-Q4_0.gguf`, 'GGUF');
   await choose();
   expect(pinned()).toBe(`embedded/${firstLook}`);
   expect(said.join()).toMatch(/refused the recommended judge.*403.*first look only/);
@@ -47,5 +47,5 @@ test.each([
 test('npm start never swaps a judge that was named', async () => {
   const { choose, hub } = await setUp(403, `JUDGE_MODEL=embedded/${recommended}`);
   await expect(choose()).rejects.toThrow('403');
-  expect(hub.seen.map(({ file }) => file).join()).not.toContain('SmolLM2');
+  expect(hub.seen.map(({ file }) => file).join()).not.toContain('SmolLM');
 });

@@ -3,7 +3,7 @@ import { gguf, GGMLQuantizationType } from '@huggingface/gguf';
 import { getFloat16 } from '@petamoriken/float16';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { toQ8 } from '../../src/providers/embedded/convert/quantize.js';
+import { q4, q8 } from '../../src/providers/embedded/convert/quantize.js';
 import { hubProject } from './hub-project.js';
 import { tinyRepository, valueAt } from './tiny-model.js';
 
@@ -14,6 +14,15 @@ function fromQ8(bytes: ArrayBufferView, count: number) {
   return Array.from({ length: count }, (_, index) => {
     const block = Math.floor(index / 32) * 34;
     return getFloat16(view, block, true) * view.getInt8(block + 2 + (index % 32));
+  });
+}
+
+function fromQ4(bytes: ArrayBufferView, count: number) {
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  return Array.from({ length: count }, (_, index) => {
+    const block = Math.floor(index / 32) * 18;
+    const step = (view.getUint8(block + 2 + (index % 16)) >> (index % 32 < 16 ? 0 : 4)) & 15;
+    return getFloat16(view, block, true) * (step - 8);
   });
 }
 
@@ -50,12 +59,47 @@ test('a SmolLM2 repository becomes a GGUF with the same values, and rotary rows 
   expect(fromQ8(dataOf('blk.0.ffn_up'), 288 * 64)).toEqual(rowsOf(upTo(288)));
 });
 
-test('quantizing moves no value by much more than half a step', () => {
+test('the two shards of a SmolLM3 repository become one Q4_0 GGUF, with finer embeddings', async () => {
+  const { fetch, stored } = await hubProject(tinyRepository('acme/SmolLM3-1M'));
+  const path = await fetch('acme/SmolLM3-1M');
+  const { metadata, tensorInfos, tensorDataOffset } = await gguf(path, { allowLocalFile: true });
+  const { F32, Q4_0, Q8_0 } = GGMLQuantizationType;
+
+  expect(stored()).toEqual(['converted-Q4_0.gguf']);
+  expect(metadata).toMatchObject({
+    'general.architecture': 'smollm3',
+    'smollm3.attention.head_count': 2,
+    'tokenizer.ggml.pre': 'smaug-bpe',
+    'tokenizer.ggml.token_type': [3, 4, 1, 1, 1],
+    'tokenizer.chat_template': '{{ messages }}',
+  });
+  expect(tensorInfos.map(({ dtype }) => dtype)).toEqual([Q8_0, F32, Q4_0, Q4_0, Q4_0, Q4_0, F32]);
+  const keys = readFileSync(path).subarray(Number(tensorDataOffset + tensorInfos[3]!.offset));
+  const head = rowsOf(upTo(16).flatMap((row) => [row, row + 16]));
+  const errors = fromQ4(keys, 32 * 64).map((value, index) => Math.abs(value - head[index]!));
+  expect(Math.max(...errors)).toBeLessThanOrEqual(127 / 16);
+});
+
+test('Q4_0 moves a value by half a step, or by one where it is opposite the peak', () => {
+  const block = fc.float32Array({ min: -50, max: 50, noNaN: true, minLength: 32, maxLength: 32 });
+  fc.assert(
+    fc.property(block, (values) => {
+      const step = Math.max(...values.map(Math.abs)) / 8;
+      for (const [index, value] of fromQ4(q4.pack(values), 32).entries()) {
+        const steps = Math.abs(values[index]!) > 7.5 * step ? 1.01 : 0.51;
+        expect(Math.abs(value - values[index]!)).toBeLessThanOrEqual(step * steps + 4e-6);
+      }
+    }),
+    { seed: 1, examples: [[new Float32Array(32)]] },
+  );
+});
+
+test('Q8_0 moves no value by much more than half a step', () => {
   const block = fc.float32Array({ min: -50, max: 50, noNaN: true, minLength: 32, maxLength: 32 });
   fc.assert(
     fc.property(block, (values) => {
       const step = Math.max(...values.map(Math.abs)) / 127;
-      const errors = fromQ8(toQ8(values), 32).map((value, index) => Math.abs(value - values[index]!));
+      const errors = fromQ8(q8.pack(values), 32).map((value, index) => Math.abs(value - values[index]!));
       expect(Math.max(...errors)).toBeLessThanOrEqual(step * 0.57 + 4e-6);
     }),
     { seed: 1, examples: [[new Float32Array(32)]] },

@@ -39,6 +39,16 @@ describe('chat templates', () => {
     expect(textOf(template)).toBe('[user]Judge.\n\nHi');
   });
 
+  test('write the same date on every day', () => {
+    const dated = `{{ strftime_now("%d %B %Y") }}${each}`;
+    const today = textOf(dated);
+    vi.setSystemTime(Date.now() + 40 * 24 * 3600_000);
+    const later = textOf(dated);
+    vi.useRealTimers();
+    expect(later).toBe(today);
+    expect(today).toMatch(/^\d\d \w+ \d{4}\[system]/);
+  });
+
   test('cause an error when one drops the material', () => {
     expect(() => render('Hello')).toThrow('leaves out a message');
   });

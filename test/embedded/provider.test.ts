@@ -1,5 +1,6 @@
 import { chmodSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gguf } from '@huggingface/gguf';
 import { describe, expect, test, vi } from 'vitest';
 import { createEmbeddedProvider } from '../../src/providers/embedded/embedded-provider.js';
 import { installBuild } from '../support/temp-project.js';
@@ -7,6 +8,7 @@ import { hubProject } from './hub-project.js';
 import { tinyRepository } from './tiny-model.js';
 
 vi.mock('../../src/providers/embedded/host-script.js', () => import('../support/built-host.js'));
+vi.mock('@huggingface/gguf', { spy: true });
 
 const { signal } = new AbortController();
 const repository = 'acme/SmolLM2-1M-Instruct';
@@ -25,6 +27,7 @@ describe('describe', () => {
   test.each([
     ['Qwen/Qwen3-4B-GGUF/Qwen3-4B-Q4_K_M.gguf', 4e9],
     ['HuggingFaceTB/SmolLM2-1.7B-Instruct', 1.7e9],
+    ['HuggingFaceTB/SmolLM3-3B', 3e9],
     ['HuggingFaceTB/SmolLM2-135M-Instruct', 135e6],
     ['acme/Llama-3.2-1B-GGUF/q8/model.gguf', 1e9],
     ['acme/models/Qwen2.5-7B-Instruct-1M-4bit.gguf', 7e9],
@@ -57,6 +60,17 @@ describe('describe', () => {
     });
     expect(await factsOf('a/b/judge-70B.gguf')).toEqual(facts);
     expect((await factsOf('./tuned.gguf')).build).not.toBe(facts.build);
+  });
+
+  test("parses a file's header once, for this process and the next", async () => {
+    const { factsOf, fetch, project } = await setUp();
+    const path = await fetch(repository);
+    vi.mocked(gguf).mockClear();
+    const [facts] = await Promise.all([factsOf(path), factsOf(path)]);
+    vi.resetModules();
+    const next = await import('../../src/providers/embedded/embedded-provider.js');
+    expect(await next.createEmbeddedProvider(project).describe!(path, signal)).toEqual(facts);
+    expect(gguf).toHaveBeenCalledOnce();
   });
 
   test.each([

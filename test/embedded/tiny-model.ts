@@ -15,11 +15,10 @@ const shapes = {
 export const valueAt = (row: number, column: number) =>
   column % 32 === 0 ? 127 : ((row + column) % 200) - 100;
 
-/** The files of a SmolLM2-shaped repository with two heads, keyed as the loopback hub wants them. */
-export function tinyRepository(repository: string, config = {}) {
+function safetensors(tensors: [string, number[]][]) {
   const header = { __metadata__: { format: 'pt' } };
   let offset = 0;
-  const data = Object.entries(shapes).map(([name, shape]) => {
+  const data = tensors.map(([name, shape]) => {
     const floats = Float32Array.from({ length: shape.reduce((a, b) => a * b) }, (_, index) =>
       valueAt(Math.floor(index / width), index % width),
     );
@@ -29,16 +28,33 @@ export function tinyRepository(repository: string, config = {}) {
   });
   const headerText = Buffer.from(JSON.stringify(header));
   const headerLength = Buffer.from(BigUint64Array.of(BigInt(headerText.length)).buffer);
+  return Buffer.concat([headerLength, headerText, ...data]);
+}
+
+/** The files of a repository with two heads, shaped as its name says and keyed as the loopback hub wants them. */
+export function tinyRepository(repository: string, config = {}) {
+  const tensors = Object.entries(shapes);
+  const isSmolLm3 = repository.includes('SmolLM3');
   return {
-    [`${repository}/model.safetensors`]: Buffer.concat([headerLength, headerText, ...data]),
-    [`${repository}/tokenizer_config.json`]: JSON.stringify({ chat_template: '{{ messages }}' }),
+    ...(isSmolLm3
+      ? {
+          [`${repository}/model-00001-of-00002.safetensors`]: safetensors(tensors.slice(0, 3)),
+          [`${repository}/model-00002-of-00002.safetensors`]: safetensors(tensors.slice(3)),
+          [`${repository}/chat_template.jinja`]: '{{ messages }}',
+        }
+      : {
+          [`${repository}/model.safetensors`]: safetensors(tensors),
+          [`${repository}/tokenizer_config.json`]: JSON.stringify({ chat_template: '{{ messages }}' }),
+        }),
     [`${repository}/tokenizer.json`]: JSON.stringify({
-      added_tokens: vocabulary.slice(0, 2).map((content, id) => ({ id, content })),
-      pre_tokenizer: { pretokenizers: [{ type: 'Digits' }, { type: 'ByteLevel' }] },
+      added_tokens: vocabulary
+        .slice(0, 2)
+        .map((content, id) => ({ id, content, special: !isSmolLm3 || id === 0 })),
+      pre_tokenizer: { pretokenizers: [{ type: isSmolLm3 ? 'Split' : 'Digits' }, { type: 'ByteLevel' }] },
       model: { vocab: Object.fromEntries(vocabulary.map((token, id) => [token, id])), merges: [['a', 'b']] },
     }),
     [`${repository}/config.json`]: JSON.stringify({
-      model_type: 'llama',
+      model_type: isSmolLm3 ? 'smollm3' : 'llama',
       hidden_size: width,
       intermediate_size: 288,
       max_position_embeddings: 512,

@@ -35,11 +35,9 @@ export function createEmbeddedProvider(project: Project): JudgeProvider {
     async describe(model) {
       const source = sourceOf(project, model);
       if (source.kind === 'disk') {
-        return {
-          build: await buildOf(source.path),
-          parameters: await parametersIn(source.path),
-          vision: false,
-        };
+        const build = await buildOf(source.path);
+        const parameters = await parametersIn(source.path, join(modelsFolder(project), '.sizes', build));
+        return { build, parameters, vision: false };
       }
       // Going by the name alone, a replay with no download grades the same way as the run that it replays.
       const { repository, file = '' } = source;
@@ -55,7 +53,13 @@ export function createEmbeddedProvider(project: Project): JudgeProvider {
       await loadInHost(options, signal);
     },
 
-    async complete({ model, signal, ...prompt }) {
+    async complete({ model, signal, tuning, ...prompt }) {
+      if ((tuning?.reasoningEffort ?? 'none') !== 'none') {
+        throw new JudgeError(
+          'INVALID_CONFIG',
+          `embedded/${model} runs with thinking off, so it takes no reasoningEffort. Remove that from its judge.`,
+        );
+      }
       const options = located.get(model) ?? (await locate(model, signal));
       const { completeInHost } = await import('./host-client.js');
       return completeInHost(options, prompt, signal);

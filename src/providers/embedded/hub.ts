@@ -47,7 +47,7 @@ export async function downloadFromHub(
   );
   const hash = createHash('sha256');
   await pipeline(
-    file.endsWith('.json') ? body : progress(body),
+    /\.(json|jinja)$/.test(file) ? body : progress(body),
     async function* (chunks: AsyncIterable<Uint8Array>) {
       for await (const chunk of chunks) {
         hash.update(chunk);

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { open } from 'node:fs/promises';
+import { mkdir, open, readFile, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { JudgeError, messageOf } from '../../records/errors.js';
 
 const samples = { count: 128, bytes: 8192 };
@@ -29,8 +30,32 @@ export async function buildOf(path: string): Promise<string> {
   }
 }
 
-/** The parameter count in a GGUF file's header. */
-export async function parametersIn(path: string): Promise<number> {
+const counts = new Map<string, Promise<number>>();
+
+/**
+ * The parameter count of a GGUF file. Parsing a header takes over a second, so each count is noted
+ * for this process, and for other test workers in the file `note`, which is named after the build.
+ */
+export function parametersIn(path: string, note: string): Promise<number> {
+  const count = counts.get(note) ?? notedCount(path, note);
+  counts.set(note, count);
+  count.catch(() => counts.delete(note));
+  return count;
+}
+
+async function notedCount(path: string, note: string): Promise<number> {
+  // The line break shows that the note was written to its end.
+  const noted = await readFile(note, 'utf8').catch(() => '');
+  if (/^\d+\n$/.test(noted)) return Number(noted);
+  const count = await countInHeader(path);
+  // A full or read-only disk costs only speed.
+  await mkdir(dirname(note), { recursive: true })
+    .then(() => writeFile(note, `${count}\n`))
+    .catch(() => undefined);
+  return count;
+}
+
+async function countInHeader(path: string): Promise<number> {
   const { gguf } = await import('@huggingface/gguf');
   try {
     return (await gguf(path, { allowLocalFile: true, computeParametersCount: true })).parameterCount;

@@ -3,14 +3,12 @@ import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import type { Project } from '../../project/project.js';
 import { JudgeError } from '../../records/errors.js';
+import { type Family, familyNamed } from './convert/families.js';
 
-/** A model on the hub, and the `path` where its GGUF is kept. With no `file`, the repository is converted. */
-export interface HubSource {
-  kind: 'hub';
-  path: string;
-  repository: string;
-  file?: string;
-}
+/** A GGUF `file` on the hub or a repository to convert, and the `path` where its GGUF is kept. */
+export type HubSource = { kind: 'hub'; path: string; repository: string } & (
+  { file: string; family?: undefined } | { file?: undefined; family: Family }
+);
 
 export type ModelSource = HubSource | { kind: 'disk'; path: string };
 
@@ -40,11 +38,13 @@ export function sourceOf(project: Project, model: string): ModelSource {
       ? { kind: 'hub', repository, file, path: join(modelsFolder(project), repository, file) }
       : { kind: 'disk', path };
   }
-  if (repository && !file && /\/.*smollm2(?!.*gguf)/i.test(repository)) {
-    return { kind: 'hub', repository, path: join(modelsFolder(project), repository, 'converted-Q8_0.gguf') };
+  const family = repository && !file && familyNamed(repository);
+  if (family) {
+    const path = join(modelsFolder(project), repository, `converted-${family.quantization.name}.gguf`);
+    return { kind: 'hub', repository, family, path };
   }
   throw new JudgeError(
     'INVALID_CONFIG',
-    `embedded/${model} is not a GGUF file, and only SmolLM2 repositories are converted from safetensors. Name a GGUF: embedded/<owner>/<repository>/<file>.gguf on the hub, or embedded/./<path>.gguf on disk.`,
+    `embedded/${model} is not a GGUF file, and only SmolLM2 and SmolLM3 repositories are converted from safetensors. Name a GGUF: embedded/<owner>/<repository>/<file>.gguf on the hub, or embedded/./<path>.gguf on disk.`,
   );
 }

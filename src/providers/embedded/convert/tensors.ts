@@ -1,6 +1,6 @@
 import { GGMLQuantizationType } from '@huggingface/gguf';
 import type { Description } from './metadata.js';
-import { q8Block, toFloat32, toQ8 } from './quantize.js';
+import { blockLength, q8, toFloat32 } from './quantize.js';
 import type { SourceTensor } from './safetensors.js';
 
 const ggufNames = new Map([
@@ -31,14 +31,14 @@ export interface TargetTensor {
   chunks(): AsyncGenerator<ArrayBufferLike>;
 }
 
-/** Norms become 32-bit floats and matrices become Q8_0. */
-export function convertTensor(source: SourceTensor, { config }: Description): TargetTensor {
+/** Norms become 32-bit floats, and matrices are quantized. */
+export function convertTensor(source: SourceTensor, { config, family }: Description): TargetTensor {
   const [, layer, role = ''] = /^(?:model\.layers\.(\d+)\.)?(.+)\.weight$/.exec(source.name) ?? [];
   const ggufRole = ggufNames.get(role);
   const dimensions = source.shape.toReversed();
   const [columns = 0, rows] = dimensions;
-  if (!ggufRole || columns % q8Block.values !== 0)
-    throw new Error(`SmolLM2 has no tensor like ${source.name}`);
+  if (!ggufRole || columns % blockLength !== 0)
+    throw new Error(`${family.name} has no tensor like ${source.name}`);
   const name = `${layer === undefined ? '' : `blk.${layer}.`}${ggufRole}.weight`;
 
   if (rows === undefined) {
@@ -54,15 +54,17 @@ export function convertTensor(source: SourceTensor, { config }: Description): Ta
   }
   const rotary = ggufRole === 'attn_q' || ggufRole === 'attn_k';
   const step = rotary ? config.hidden_size / config.num_attention_heads : rowsPerChunk;
+  // The embeddings also give each token's probability, so they keep the finer steps.
+  const quantization = layer === undefined ? q8 : family.quantization;
   return {
     name,
     dimensions,
-    type: GGMLQuantizationType.Q8_0,
-    bytes: ((rows * columns) / q8Block.values) * q8Block.bytes,
+    type: GGMLQuantizationType[quantization.name],
+    bytes: ((rows * columns) / blockLength) * quantization.blockBytes,
     async *chunks() {
       for (let row = 0; row < rows; row += step) {
         const bits = await source.read(row * columns, Math.min(step, rows - row) * columns);
-        yield toQ8(toFloat32(rotary ? interleaveHalves(bits, columns) : bits)).buffer;
+        yield quantization.pack(toFloat32(rotary ? interleaveHalves(bits, columns) : bits)).buffer;
       }
     },
   };

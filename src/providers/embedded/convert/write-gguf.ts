@@ -9,16 +9,18 @@ import { convertTensor, type TargetTensor } from './tensors.js';
 
 const alignment = 32;
 
-/** Streams a SmolLM2 safetensors file into a Q8_0 GGUF file. */
+/** Streams the shards of a model's safetensors weights into one GGUF file. */
 export async function writeGguf(
   description: Description,
-  weights: string,
+  shards: readonly string[],
   target: string,
   signal: AbortSignal,
 ): Promise<void> {
-  const file = await open(weights);
+  const files = await Promise.all(shards.map((shard) => open(shard)));
   try {
-    const tensors = (await readTensors(file)).map((tensor) => convertTensor(tensor, description));
+    const tensors = (await Promise.all(files.map(readTensors)))
+      .flat()
+      .map((tensor) => convertTensor(tensor, description));
     const header = Buffer.concat([
       // The tensor table must follow the metadata with no padding between them.
       serializeGgufMetadata(ggufMetadata(description, tensors.length), { alignment: 1 }),
@@ -41,7 +43,7 @@ export async function writeGguf(
       { signal },
     );
   } finally {
-    await file.close();
+    await Promise.all(files.map((file) => file.close()));
   }
 }
 

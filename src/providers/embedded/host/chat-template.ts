@@ -14,12 +14,16 @@ export interface PromptPiece {
 
 export type ChatRenderer = (system: string, turns: ChatTurn[]) => PromptPiece[];
 
+/** Some templates write today's date into the prompt, which would change verdicts and saved prefixes every day. */
+const fixedDate = '01 January 2026';
+
 const slot = (index: number): string => `\uE000${index}\uE001`;
 const slots = /\uE000(\d+)\uE001/;
 
 /** Renders with a model's own template and thinking off. The template sees placeholders, never the text itself. */
 export function chatRenderer(source: string, specialTokens: { bos: string; eos: string }): ChatRenderer {
-  const template = new Template(source);
+  // The library lets nothing replace one of its own globals.
+  const template = new Template(source.replaceAll('strftime_now', 'fixed_date'));
 
   const render = (messages: { role: string; content: string }[]): PromptPiece[] => {
     const pieces = template
@@ -27,6 +31,7 @@ export function chatRenderer(source: string, specialTokens: { bos: string; eos: 
         messages: messages.map(({ role }, index) => ({ role, content: slot(index) })),
         add_generation_prompt: true,
         enable_thinking: false,
+        fixed_date: () => fixedDate,
         bos_token: specialTokens.bos,
         eos_token: specialTokens.eos,
       })

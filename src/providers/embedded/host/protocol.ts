@@ -3,7 +3,7 @@ import type { ErrorRecord } from '../../../records/errors.js';
 import type { Prompt, ProviderReply } from '../../../records/provider.js';
 
 /** Copies of the package share a model process only if they agree on this. Raise it when the host's behaviour changes. */
-export const protocolVersion = 1;
+export const protocolVersion = 2;
 
 /** Processes that agree on all of this share one model process. */
 export interface HostOptions {
