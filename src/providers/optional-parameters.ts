@@ -1,7 +1,12 @@
-import { serverAccountOf } from './failure.js';
+import { hash } from 'node:crypto';
+import type { JsonSchema } from '../records/provider.js';
+import { readFailure, serverAccountOf } from './failure.js';
 
-/** Things that we send unasked, each with the words by which a server refuses it. */
+/** Things that we send unasked, each with the words by which a server refuses it. The first match goes first. */
 export type Refusals<Name extends string> = Partial<Record<Name, RegExp>>;
+
+/** Whether to send an optional part. With a `schema`, a refusal holds only for requests with that schema. */
+export type Wanted<Name extends string> = (name: Name, schema?: JsonSchema) => boolean;
 
 const refusedByModel = new Map<string, Set<string>>();
 
@@ -12,25 +17,31 @@ const refusedByModel = new Map<string, Set<string>>();
 export async function withoutRefused<Name extends string, Reply>(
   model: string,
   refusals: Refusals<Name>,
-  send: (wanted: (name: Name) => boolean) => Promise<Reply>,
+  send: (wanted: Wanted<Name>) => Promise<Reply>,
 ): Promise<Reply> {
-  const refused = new Set(refusedByModel.get(model));
+  const refusedNow = new Set<string>();
   for (;;) {
-    const sent: Name[] = [];
+    const sent = new Map<string, string>();
     try {
-      const reply = await send((name) => {
-        if (refused.has(name)) return false;
-        sent.push(name);
+      const reply = await send((name, schema) => {
+        const part = schema ? `${name} ${hash('sha256', JSON.stringify(schema))}` : name;
+        if (refusedNow.has(part) || refusedByModel.get(model)?.has(part)) return false;
+        sent.set(name, part);
         return true;
       });
-      if (refused.size > 0)
-        refusedByModel.set(model, new Set([...refused, ...(refusedByModel.get(model) ?? [])]));
+      const remembered = refusedByModel.get(model) ?? new Set();
+      for (const part of refusedNow) remembered.add(part);
+      refusedByModel.set(model, remembered);
       return reply;
     } catch (thrown) {
       const { status = 0, said } = serverAccountOf(thrown);
-      const culprit = [400, 404, 422].includes(status) && sent.find((name) => refusals[name]?.test(said));
+      // A reply that ran out of tokens names the cap without refusing it.
+      if (![400, 404, 422].includes(status) || readFailure(thrown).code === 'TRUNCATED') throw thrown;
+      const [culprit] = (Object.keys(refusals) as Name[])
+        .filter((name) => refusals[name]?.test(said))
+        .flatMap((name) => sent.get(name) ?? []);
       if (!culprit) throw thrown;
-      refused.add(culprit);
+      refusedNow.add(culprit);
     }
   }
 }
