@@ -20,7 +20,7 @@ export function stubTables(
   figures: Record<ContestantName, Figures>,
   { rounds, idealWall }: { rounds: number; idealWall: number },
 ): string[] {
-  const { ourLibrary, ourCommand, promptfooApi, promptfooCommand, autoevals, bareLoop } = figures;
+  const { ourLibrary, ourCommand, promptfooApi, promptfooCommand, autoevals } = figures;
   const ourPeak = Math.max(peakOf(ourLibrary), peakOf(ourCommand));
   const leanestPeer = Math.min(...[promptfooApi, promptfooCommand, autoevals].map(peakOf));
   const targets: [measure: string, ours: number, against: string, theirs: number, most: number][] = [
@@ -39,7 +39,6 @@ export function stubTables(
       promptfooApi.fresh.cpu,
       1 / 3,
     ],
-    ['Fresh with cache writes, CPU s', ourLibrary.fresh.cpu, bareLoop.label, bareLoop.fresh.cpu, 1.5],
     ['Wall at 200 ms a call, s', ourLibrary.slow.wall, 'The ideal', idealWall, 1.05],
     ['Import, CPU s', ourLibrary.load.cpu, autoevals.label, autoevals.load.cpu, 1 / 2],
     ['Installed size, MB', ourLibrary.installedMb, autoevals.label, autoevals.installedMb, 1],

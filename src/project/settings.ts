@@ -25,15 +25,28 @@ export interface SettingsLayer {
 
 export const settingsFiles = { dotenv: '.env', environments: 'env/environments.json' };
 
+const fromProcess: SettingsLayer = {
+  source: 'the process environment',
+  // A test may replace the whole object.
+  get values() {
+    return process.env;
+  },
+};
+
+/** The process environment alone, for code that runs outside any project. */
+export const processSettings: Settings = (name) => lookUp([fromProcess], name);
+
 const blockSchema = z.record(z.string(), z.unknown());
 
 /** Reads a project's settings, strongest first: the process, `env/environments.json`, `.env`, then `fallbacks`. */
 export function loadSettings(root: string, fallbacks: readonly SettingsLayer[]): Settings {
-  const fromProcess: SettingsLayer = { source: 'the process environment', values: process.env };
   const dotenvPath = join(root, settingsFiles.dotenv);
   const fromDotenv: SettingsLayer = {
     source: settingsFiles.dotenv,
-    values: existsSync(dotenvPath) ? parseDotenv(readTextFile(dotenvPath, 'INVALID_CONFIG')) : {},
+    // The file is shared with the app, so a byte that is not UTF-8 matters only in a value that we use.
+    values: existsSync(dotenvPath)
+      ? parseDotenv(readTextFile(dotenvPath, 'INVALID_CONFIG', { fatal: false }))
+      : {},
   };
   const blocks = readEnvironments(join(root, settingsFiles.environments));
   const fromBlock = (name: string): SettingsLayer => ({
@@ -76,6 +89,9 @@ function lookUp(layers: readonly SettingsLayer[], name: string): Setting | undef
     const raw = values[name];
     if (raw === undefined || raw === null) continue;
     const value = typeof raw === 'string' ? raw.trim() : JSON.stringify(raw);
+    if (value.includes('\uFFFD')) {
+      throw new JudgeError('INVALID_CONFIG', `${name} (from ${source}) is not UTF-8 text. Save it as UTF-8.`);
+    }
     if (value !== '') return { value, source };
   }
   return undefined;

@@ -4,9 +4,11 @@ import { JudgeError } from '../records/errors.js';
 import type { Prompt, ProviderReply, ProviderRequest } from '../records/provider.js';
 import type { Backend } from './backend.js';
 import { type Endpoint, endpointOf } from './endpoint.js';
-import { assertNoErrorIn, fetchWhole, sdkTimeoutMs } from './http.js';
+import { assertNoErrorIn, sdkOptions } from './http.js';
 import { withoutRefused } from './optional-parameters.js';
+import { isPlainSchema } from './plain-schema.js';
 import { cacheMarksOf, type ImagePart } from './prompt-parts.js';
+import { apiFetch } from './transport/fetch.js';
 
 type Sdk = typeof import('./anthropic-sdk.js');
 
@@ -17,7 +19,7 @@ const mostCacheMarks = 4;
 const longestScalableSide = 4000;
 
 const refusals = {
-  schema: /output_config|output format|structured output|schema/i,
+  schema: /output_config(?!\.effort)|output format|structured output|schema/i,
   thinkingRoom: /max_tokens/,
 };
 
@@ -31,40 +33,48 @@ let loading: Promise<Sdk> | undefined;
 
 export function anthropicBackend(settings: Settings, model: string): Backend {
   const endpoint = endpointOf(settings, 'anthropic', model, /\/v1(\/messages)?$/);
-  return { ...endpoint, provider: { complete: (request) => complete(endpoint, request) } };
+  return { ...endpoint, provider: { complete: (request) => complete(settings, endpoint, request) } };
 }
 
-async function complete(endpoint: Endpoint, request: ProviderRequest): Promise<ProviderReply> {
+async function complete(
+  settings: Settings,
+  endpoint: Endpoint,
+  request: ProviderRequest,
+): Promise<ProviderReply> {
   const sdk = await (loading ??= import('./anthropic-sdk.js'));
   const client = new sdk.Anthropic({
+    ...sdkOptions,
     apiKey: endpoint.key?.value,
     baseURL: endpoint.baseUrl,
     defaultQuery: endpoint.query,
-    fetch: fetchWhole,
-    maxRetries: 0,
-    timeout: sdkTimeoutMs,
-    logLevel: 'off',
-    // A test environment such as jsdom looks like a browser.
-    dangerouslyAllowBrowser: true,
+    fetch: apiFetch(settings),
   });
-  const { model, system, schema, maxTokens, signal } = request;
+  const { model, system, schema, maxTokens, temperature, signal, tuning = {} } = request;
   const messages = messagesOf(request, sdk);
-  // The API version that this SDK speaks refuses `temperature` on every model, and has no seed.
-  const message = await withoutRefused(`${endpoint.baseUrl} ${model}`, refusals, (wanted) =>
-    client.messages.create(
+  const message = await withoutRefused(`${endpoint.baseUrl} ${model}`, refusals, (wanted) => {
+    const output: Anthropic.OutputConfig = {
+      ...(tuning.reasoningEffort && { effort: tuning.reasoningEffort as Anthropic.OutputConfig['effort'] }),
+      // The transform moves the bounds that the API refuses into descriptions.
+      ...(isPlainSchema(schema) &&
+        wanted('schema', schema) && {
+          format: { type: 'json_schema', schema: sdk.transformJSONSchema(schema) },
+        }),
+    };
+    const addsRoom = tuning.maxOutputTokens === undefined && wanted('thinkingRoom');
+    return client.messages.create(
       {
         model,
         system,
         messages,
-        max_tokens: maxTokens + (wanted('thinkingRoom') ? thinkingRoom : 0),
-        ...(schema &&
-          wanted('schema') && {
-            output_config: { format: { type: 'json_schema', schema: sdk.transformJSONSchema(schema) } },
-          }),
+        max_tokens: maxTokens + (addsRoom ? thinkingRoom : 0),
+        workspace_id: settings('ANTHROPIC_WORKSPACE_ID')?.value,
+        // Anthropic's own API refuses `temperature`, and has no seed. Another server of this protocol may take it.
+        ...(tuning.temperature !== undefined && { temperature }),
+        ...(Object.keys(output).length > 0 && { output_config: output }),
       },
       { signal },
-    ),
-  );
+    );
+  });
   return replyOf(message, `anthropic/${model}`);
 }
 
@@ -108,11 +118,13 @@ function replyOf(message: Anthropic.Message | undefined, id: string): ProviderRe
   const stop = reason && stops[reason];
   if (!stop)
     throw new JudgeError('BAD_REPLY', `${id} stopped early (${reason}). Run again, or use another judge.`);
+  const { category, explanation } = message.stop_details ?? {};
   const usage: Partial<Anthropic.Usage> = message.usage ?? {};
   const cachedInputTokens = usage.cache_read_input_tokens ?? 0;
   return {
     text: content.map((block) => (block.type === 'text' ? block.text : '')).join(''),
     stop,
+    refusalReason: [category, explanation].filter(Boolean).join(': ') || undefined,
     usage: {
       // Anthropic counts cached tokens apart from the input; the other providers count them in.
       inputTokens: (usage.input_tokens ?? 0) + cachedInputTokens + (usage.cache_creation_input_tokens ?? 0),

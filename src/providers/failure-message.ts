@@ -31,10 +31,10 @@ export function explainFailure(thrown: unknown, context: FailureContext): JudgeE
     .slice(0, longestDetail)
     .replace(/[. ]+$/, '');
   const account = [failure.status && `HTTP ${failure.status}`, detail].filter(Boolean).join(': ');
-  const [what, advice] = wordingOf(failure, context);
+  const [what, advice] = particularWording(failure) ?? wordingOf(failure, context);
   return new JudgeError(
     failure.code,
-    `${context.backend.label} ${what} (${account}). ${context.backend.advice?.[failure.code] ?? advice}`,
+    `${context.backend.label} ${what} (${account}). ${advice}`,
     causeOf(thrown, clean),
   );
 }
@@ -62,10 +62,29 @@ function wordingOf({ code, retryAfterMs }: Failure, { id, backend }: FailureCont
       `cannot fit the material in the context of ${id}`,
       'Shorten the material, or use a judge with a larger context.',
     ],
+    TRUNCATED: [
+      `cut off ${id} at its token limit`,
+      "Raise the judge's maxOutputTokens, or lower its reasoningEffort.",
+    ],
     NO_VISION: [`cannot show images to ${id}`, 'Use a vision model.'],
     REFUSED: [`filtered the request to ${id}`, 'Use another judge for this material.'],
     REQUEST_REJECTED: [`rejected the request to ${id}`, 'Fix what it names, or use another judge.'],
     BAD_REPLY: [`gave no usable reply for ${id}`, 'Check its address.'],
   };
-  return wordings[code] ?? [`threw an error for ${id}`, 'Run "judge-lens doctor" to try one call.'];
+  const [what, advice] = wordings[code] ?? [
+    `threw an error for ${id}`,
+    'Run "judge-lens doctor" to try one call.',
+  ];
+  return [what, backend.advice?.[code] ?? advice];
+}
+
+/** The failures whose fix is one setting, whatever their code. */
+function particularWording({ status, detail }: Failure): [string, string] | undefined {
+  if (status === 407) {
+    return ['is behind a proxy that wants a sign-in', 'Put user:password@ in HTTPS_PROXY or HTTP_PROXY.'];
+  }
+  if (detail.includes('anthropic-workspace-id')) {
+    return ['needs a workspace for this key', 'Set ANTHROPIC_WORKSPACE_ID to one that the key may use.'];
+  }
+  return undefined;
 }

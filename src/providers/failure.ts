@@ -30,16 +30,17 @@ interface Thrown {
 const wordings: [JudgeErrorCode, RegExp][] = [
   [
     'QUOTA',
-    /insufficient_quota|credit balance|spend(ing)? limit|^(?!.*retry).*exceeded your current quota/is,
+    /insufficient_quota|credit balance|spend(ing)?[ _]limit|^(?!.*retry).*exceeded your current quota/is,
   ],
   ['REFUSED', /content_filter|content management policy|moderation/i],
   ['AUTH', /api key not valid|invalid_api_key/i],
   [
     'NO_VISION',
-    /(not|n't) support\w* (image|vision|multimodal)|support image input|image\w*( input)? (is|are) (not|only) supported|not a multimodal/i,
+    /(not|n't) support\w* (image|vision|multimodal)|support image input|image\w{0,12}( input)? (is|are) (not|only) supported|not a multimodal/i,
   ],
   ['CONTEXT_EXCEEDED', /context[ _](length|size|window)|prompt is too long/i],
-  ['REQUEST_REJECTED', /request too large/i],
+  ['TRUNCATED', /output limit was reached/i],
+  ['REQUEST_REJECTED', /request too large|handle the requested parameters/i],
 ];
 
 const codesByStatus: Record<number, JudgeErrorCode> = {
@@ -47,8 +48,10 @@ const codesByStatus: Record<number, JudgeErrorCode> = {
   402: 'QUOTA',
   403: 'AUTH',
   404: 'MODEL_NOT_FOUND',
+  407: 'UNREACHABLE',
   408: 'SERVER_ERROR',
   409: 'SERVER_ERROR',
+  410: 'MODEL_NOT_FOUND',
   429: 'RATE_LIMITED',
 };
 
@@ -64,7 +67,7 @@ export function serverAccountOf(thrown: unknown): { status?: number; said: strin
 
 export function readFailure(thrown: unknown): Failure {
   const { status, said } = serverAccountOf(thrown);
-  if (isRedirect(thrown)) return { code: 'BAD_REPLY', detail: 'it redirects the request' };
+  if (isRedirect(thrown)) return readRedirect(thrown as Thrown);
   if (status === undefined && !(thrown instanceof ServerFailure)) return readLocalFailure(thrown);
   const { error, headers, responseHeaders } = thrown as Thrown;
   const detail = sentenceIn(error) ?? messageOf(thrown);
@@ -82,6 +85,13 @@ export function readFailure(thrown: unknown): Failure {
 function isRedirect(thrown: unknown): boolean {
   const { status } = (thrown ?? {}) as Thrown;
   return typeof status === 'number' && status >= 300 && status < 400;
+}
+
+/** Only the origin is shown, since the rest of an address can hold a key. */
+function readRedirect({ headers }: Thrown): Failure {
+  const location = headerReader(headers)('location') ?? '';
+  const where = URL.canParse(location) ? ` to ${new URL(location).origin}` : '';
+  return { code: 'BAD_REPLY', detail: `it redirects the request${where}` };
 }
 
 function readLocalFailure(thrown: unknown): Failure {

@@ -24,11 +24,10 @@ export async function successful(response: Response): Promise<Response> {
   throw new ServerFailure(await response.text(), response.status, response.headers);
 }
 
-/** The SDKs' own timeouts are set out of reach, since the deadline is kept above them. */
-export const sdkTimeoutMs = 2 ** 31 - 1;
-
-let loading: Promise<typeof import('./lean-fetch.js')> | undefined;
-
-/** The fetch of every call to a judge. Node's HTTP modules load with the first, which a replay may never make. */
-export const fetchWhole: typeof fetch = async (address, init) =>
-  (await (loading ??= import('./lean-fetch.js'))).leanFetch(address as string | URL, init);
+/** The deadline and the retries are kept above the SDKs. A test environment such as jsdom looks like a browser. */
+export const sdkOptions = {
+  maxRetries: 0,
+  timeout: 2 ** 31 - 1,
+  logLevel: 'off',
+  dangerouslyAllowBrowser: true,
+} as const;

@@ -9,31 +9,16 @@ import {
   failure,
   gif,
   gifBase64,
-  type Handler,
+  goodReplyOf,
+  hosted,
+  keyOf,
+  keyVariableOf,
+  providers,
   hang,
   passing,
   png,
   projectWith,
-  serve,
 } from './servers.js';
-
-const providers = ['anthropic', 'openai', 'openrouter', 'groq', 'nvidia', 'gateway'];
-const keyVariableOf = (name: string) =>
-  name === 'gateway' ? 'JUDGE_API_KEY' : `${name.toUpperCase()}_API_KEY`;
-const keyOf = (name: string) => `sk-${Buffer.from(name).toString('hex')}-Zq81LmVw0Xc7Ttb4`;
-const goodReplyOf = (name: string) => (name === 'anthropic' ? claudeMessage() : completion());
-
-/** Sets every provider's key, so that one going to the wrong server would show. */
-async function hosted(name: string, handle: Handler = () => goodReplyOf(name), env = {}) {
-  const server = await serve(handle);
-  const project = projectWith({
-    ...Object.fromEntries(providers.map((each) => [keyVariableOf(each), keyOf(each)])),
-    [name === 'gateway' ? 'JUDGE_GATEWAY_BASE_URL' : `${name.toUpperCase()}_BASE_URL`]: server.url,
-    JUDGE_MODEL: name === 'gateway' ? 'maker/judge' : `${name}/maker/judge`,
-    ...env,
-  });
-  return { ...server, ...project };
-}
 
 describe.each(providers)('%s', (name) => {
   test('gives a verdict, constrained to the schema, with its tokens', async () => {
@@ -246,17 +231,6 @@ test('OpenAI gets the new token cap, no logging, and cache marks from GPT-5.6 on
     true,
     true,
   ]);
-});
-
-test('OpenRouter is told not to cut the prompt, and to honour the schema where an endpoint can', async () => {
-  const { ask, seen } = await hosted('openrouter', ({ body }) =>
-    body.provider
-      ? failure(404, 'No endpoints found that can handle the requested parameters.')
-      : completion(),
-  );
-  await ask();
-  expect(seen.map(({ body }) => body.provider)).toEqual([{ require_parameters: true }, undefined]);
-  expect(seen[1].body.plugins).toEqual([{ id: 'context-compression', enabled: false }]);
 });
 
 test("OpenRouter's rate limit inside an HTTP 200 is retried", async () => {

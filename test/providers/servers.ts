@@ -154,6 +154,27 @@ export async function gatewayWith(handle: Handler, env: Record<string, string> =
   return { ...server, ...projectWith({ JUDGE_GATEWAY_BASE_URL: server.url, JUDGE_MODEL: 'judge', ...env }) };
 }
 
+export const providers = ['anthropic', 'openai', 'openrouter', 'groq', 'nvidia', 'gateway'];
+export const keyVariableOf = (name: string) =>
+  name === 'gateway' ? 'JUDGE_API_KEY' : `${name.toUpperCase()}_API_KEY`;
+export const keyOf = (name: string) => `sk-${Buffer.from(name).toString('hex')}-Zq81LmVw0Xc7Ttb4`;
+export const goodReplyOf = (name: string) => (name === 'anthropic' ? claudeMessage() : completion());
+
+/** Sets every provider's key, so that one going to the wrong server would show. */
+export async function hosted(name: string, handle: Handler = () => goodReplyOf(name), env = {}, files = {}) {
+  const server = await serve(handle);
+  const project = projectWith(
+    {
+      ...Object.fromEntries(providers.map((each) => [keyVariableOf(each), keyOf(each)])),
+      [name === 'gateway' ? 'JUDGE_GATEWAY_BASE_URL' : `${name.toUpperCase()}_BASE_URL`]: server.url,
+      JUDGE_MODEL: name === 'gateway' ? 'maker/judge' : `${name}/maker/judge`,
+      ...env,
+    },
+    files,
+  );
+  return { ...server, ...project };
+}
+
 /** The `JudgeError` that a judgement ends in. Every such message is one line. */
 export async function errorOf(judgement: Promise<unknown>) {
   const error = await judgement.then(

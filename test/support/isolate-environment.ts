@@ -12,7 +12,10 @@ deadEnd.unref();
 const address = `http://127.0.0.1:${(deadEnd.address() as AddressInfo).port}`;
 
 for (const name of Object.keys(process.env)) {
-  if (/^(JUDGE|OLLAMA|OPENAI|ANTHROPIC|OPENROUTER|GROQ|NVIDIA|GITHUB)_|^(TEST_ENV|HF_TOKEN)$/.test(name)) {
+  if (
+    /^(JUDGE|OLLAMA|OPENAI|ANTHROPIC|OPENROUTER|GROQ|NVIDIA|GITHUB)_|^(TEST_ENV|HF_TOKEN)$/.test(name) ||
+    /^(https?|no)_proxy$/i.test(name)
+  ) {
     Reflect.deleteProperty(process.env, name);
   }
 }

@@ -1,11 +1,19 @@
 import * as z from 'zod';
+import { processSettings, type Settings } from '../../project/settings.js';
 import { JudgeError } from '../../records/errors.js';
 import type { ModelFacts } from '../../records/provider.js';
 import { readFailure } from '../failure.js';
-import { fetchWhole, ServerFailure, successful } from '../http.js';
+import { ServerFailure, successful } from '../http.js';
 import { now, withDeadline } from '../limits/waiting.js';
+import { apiFetch } from '../transport/fetch.js';
 
 // These look-ups use no SDK because a replay makes them too, and a replay loads none.
+
+/** An address, and the settings that may name a proxy on the way to it. */
+export interface OllamaServer {
+  host: string;
+  settings: Settings;
+}
 
 /** An installed model, as Ollama describes it. */
 export interface OllamaModel extends ModelFacts {
@@ -66,14 +74,19 @@ function isHang(error: unknown): boolean {
 }
 
 /** One more try, at once, gets past a stale connection without slowing a replay. */
-function lookUp<T>(host: string, path: string, schema: z.ZodType<T>, body?: object): Promise<T> {
-  return lookUpOnce(host, path, schema, body).catch((error: unknown) => {
+function lookUp<T>(server: OllamaServer, path: string, schema: z.ZodType<T>, body?: object): Promise<T> {
+  return lookUpOnce(server, path, schema, body).catch((error: unknown) => {
     if (readFailure(error).transience !== 'glitch') throw error;
-    return lookUpOnce(host, path, schema, body);
+    return lookUpOnce(server, path, schema, body);
   });
 }
 
-function lookUpOnce<T>(host: string, path: string, schema: z.ZodType<T>, body?: object): Promise<T> {
+function lookUpOnce<T>(
+  { host, settings }: OllamaServer,
+  path: string,
+  schema: z.ZodType<T>,
+  body?: object,
+): Promise<T> {
   const late = (): JudgeError =>
     new JudgeError(
       'UNREACHABLE',
@@ -85,7 +98,7 @@ function lookUpOnce<T>(host: string, path: string, schema: z.ZodType<T>, body?: 
       headers: { 'content-type': 'application/json' },
       body: JSON.stringify(body),
     };
-    const response = await fetchWhole(`${host}/api/${path}`, { signal, ...post });
+    const response = await apiFetch(settings)(`${host}/api/${path}`, { signal, ...post });
     // Only /api/show can miss a model. Any other 404 comes from a server that is not Ollama.
     const answer =
       response.status === 404 && !body ? await response.text() : await (await successful(response)).json();
@@ -98,8 +111,12 @@ function lookUpOnce<T>(host: string, path: string, schema: z.ZodType<T>, body?: 
   });
 }
 
-function installed(host: string): Promise<Listed[]> {
-  return remember(`${host} tags`, freshForMs, async () => (await lookUp(host, 'tags', listSchema)).models);
+function installed(server: OllamaServer): Promise<Listed[]> {
+  return remember(
+    `${server.host} tags`,
+    freshForMs,
+    async () => (await lookUp(server, 'tags', listSchema)).models,
+  );
 }
 
 function findListed(models: readonly Listed[], name: string): Listed | undefined {
@@ -107,12 +124,12 @@ function findListed(models: readonly Listed[], name: string): Listed | undefined
   return models.find((listed) => spellings.includes(listed.name.toLowerCase()));
 }
 
-export async function describeOllamaModel(host: string, name: string): Promise<OllamaModel> {
-  const listed = findListed(await installed(host), name);
+export async function describeOllamaModel(server: OllamaServer, name: string): Promise<OllamaModel> {
+  const listed = findListed(await installed(server), name);
   const build = listed?.digest;
   // What a digest stands for never changes.
-  return remember(`${host} show ${name} ${build}`, build ? Infinity : freshForMs, async () => {
-    const shown = await lookUp(host, 'show', showSchema, { model: name });
+  return remember(`${server.host} show ${name} ${build}`, build ? Infinity : freshForMs, async () => {
+    const shown = await lookUp(server, 'show', showSchema, { model: name });
     const info = shown.model_info ?? {};
     const architecture = z.string().safeParse(info['general.architecture']).data;
     const numberAt = (key: string): number | undefined => z.number().positive().safeParse(info[key]).data;
@@ -131,13 +148,17 @@ export async function describeOllamaModel(host: string, name: string): Promise<O
 }
 
 /** The models that run on the server itself and can chat. One that Ollama cannot describe cannot run either. */
-export async function installedChatModels(host: string): Promise<OllamaModel[]> {
-  const onServer = (await installed(host)).filter(
+export async function installedChatModels(
+  host: string,
+  settings: Settings = processSettings,
+): Promise<OllamaModel[]> {
+  const server = { host, settings };
+  const onServer = (await installed(server)).filter(
     ({ name, remote_host }) => !remote_host && !/[:-]cloud$/.test(name),
   );
   const models = await Promise.all(
     onServer.map(({ name }) =>
-      describeOllamaModel(host, name).catch((error: unknown) => {
+      describeOllamaModel(server, name).catch((error: unknown) => {
         if (error instanceof ServerFailure) return undefined;
         throw error;
       }),
@@ -147,17 +168,17 @@ export async function installedChatModels(host: string): Promise<OllamaModel[]> 
 }
 
 /** The context size with which a model is in memory now, if it is and the server says. */
-export async function loadedContextOf(host: string, name: string): Promise<number | undefined> {
-  const loaded = await lookUp(host, 'ps', listSchema).catch(() => undefined);
+export async function loadedContextOf(server: OllamaServer, name: string): Promise<number | undefined> {
+  const loaded = await lookUp(server, 'ps', listSchema).catch(() => undefined);
   return findListed(loaded?.models ?? [], name)?.context_length;
 }
 
-export function ollamaVersionOf(host: string): Promise<string> {
+export function ollamaVersionOf(server: OllamaServer): Promise<string> {
   const versionSchema = z.object({ version: z.string() });
   return remember(
-    `${host} version`,
+    `${server.host} version`,
     freshForMs,
-    async () => (await lookUp(host, 'version', versionSchema)).version,
+    async () => (await lookUp(server, 'version', versionSchema)).version,
   );
 }
 

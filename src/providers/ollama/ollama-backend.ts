@@ -4,9 +4,9 @@ import type { ProviderReply, ProviderRequest } from '../../records/provider.js';
 import type { Backend } from '../backend.js';
 import { readFailure } from '../failure.js';
 import { likelyTokensOf, wholeTextOf } from '../prompt-parts.js';
-import { describeOllamaModel, loadedContextOf, ollamaVersionOf } from './ollama-api.js';
+import { describeOllamaModel, loadedContextOf, type OllamaServer, ollamaVersionOf } from './ollama-api.js';
 import { ollamaHostOf } from './ollama-host.js';
-import { alwaysThinks, askOllama, type OllamaTarget } from './ollama-request.js';
+import { askOllama, type OllamaTarget, thinkingFor } from './ollama-request.js';
 
 /** Any change of size reloads the model, so sizes come from a short ladder that starts above most prompts. */
 const smallestContext = 8192;
@@ -17,6 +17,7 @@ const firstVersionThatRefusesOverflow = '0.12.6';
 
 export function ollamaBackend(settings: Settings, name: string): Backend {
   const host = ollamaHostOf(settings);
+  const server = { host, settings };
   return {
     label: `Ollama at ${host}`,
     queue: `ollama ${host}`,
@@ -28,26 +29,27 @@ export function ollamaBackend(settings: Settings, name: string): Backend {
     provider: {
       // Ollama serves one request at a time by default, and the others would wait there against their deadline.
       concurrency: 1,
-      describe: (model) => describeOllamaModel(host, model),
+      describe: (model) => describeOllamaModel(server, model),
       complete: async (request) =>
-        complete({ host, model: await describeOllamaModel(host, request.model) }, request),
+        complete({ ...server, model: await describeOllamaModel(server, request.model) }, request),
     },
   };
 }
 
 async function complete(target: OllamaTarget, asked: ProviderRequest): Promise<ProviderReply> {
-  const { host, model } = target;
-  const room = alwaysThinks(model) && !asked.firstTokenProbabilities ? thinkingRoom : 0;
+  const { model } = target;
+  const needsRoom = thinkingFor(model, asked) && !asked.firstTokenProbabilities;
+  const room = needsRoom && asked.tuning?.maxOutputTokens === undefined ? thinkingRoom : 0;
   const request = { ...asked, maxTokens: asked.maxTokens + room };
   const longest = model.longestContext ?? assumedLongestContext;
   const stepFor = (tokens: number): number =>
     Math.min(longest, Math.max(smallestContext, 2 ** Math.ceil(Math.log2(tokens))));
   const needed = Math.min(longest, likelyTokensOf(request) + request.maxTokens);
   // The server, not this process, knows the size in force, so test workers do not reload the model in turns.
-  const loaded = (await loadedContextOf(host, model.name)) ?? 0;
+  const loaded = (await loadedContextOf(target, model.name)) ?? 0;
 
   for (let size = loaded >= needed ? loaded : stepFor(needed); ; size = stepFor(size + 1)) {
-    if (Buffer.byteLength(wholeTextOf(request)) > size) await assertRefusesOverflow(host);
+    if (Buffer.byteLength(wholeTextOf(request)) > size) await assertRefusesOverflow(target);
     const reply = await replyIfItFits(target, request, size);
     if (reply) return reply;
     if (size >= longest) {
@@ -76,9 +78,9 @@ async function replyIfItFits(
   }
 }
 
-async function assertRefusesOverflow(host: string): Promise<void> {
+async function assertRefusesOverflow(server: OllamaServer): Promise<void> {
   // A build from source calls itself 0.0.0, and a proxy may not pass the question on.
-  const version = await ollamaVersionOf(host).catch(() => '0.0.0');
+  const version = await ollamaVersionOf(server).catch(() => '0.0.0');
   if (
     version === '0.0.0' ||
     version.localeCompare(firstVersionThatRefusesOverflow, 'en', { numeric: true }) >= 0
@@ -86,6 +88,6 @@ async function assertRefusesOverflow(host: string): Promise<void> {
     return;
   throw new JudgeError(
     'CONTEXT_EXCEEDED',
-    `Ollama ${version} at ${host} cuts long prompts silently, and this one is long. Update it to ${firstVersionThatRefusesOverflow} or later.`,
+    `Ollama ${version} at ${server.host} cuts long prompts silently, and this one is long. Update it to ${firstVersionThatRefusesOverflow} or later.`,
   );
 }

@@ -2,9 +2,11 @@ import * as z from 'zod';
 import { JudgeError } from '../../records/errors.js';
 import type { ProviderReply, ProviderRequest } from '../../records/provider.js';
 import { firstTokenOf, logprobsSchema, topLogprobs } from '../first-token.js';
-import { fetchWhole, assertNoErrorIn, successful } from '../http.js';
+import { assertNoErrorIn, successful } from '../http.js';
+import { isPlainSchema } from '../plain-schema.js';
 import { imagesOf, textOf } from '../prompt-parts.js';
-import type { OllamaModel } from './ollama-api.js';
+import { apiFetch } from '../transport/fetch.js';
+import type { OllamaModel, OllamaServer } from './ollama-api.js';
 
 const replySchema = z.object({
   message: z.object({ content: z.string() }).optional(),
@@ -19,34 +21,53 @@ const replySchema = z.object({
 let loading: Promise<typeof import('ollama/browser')> | undefined;
 
 /** One server, one model. */
-export interface OllamaTarget {
-  host: string;
+export interface OllamaTarget extends OllamaServer {
   model: OllamaModel;
 }
 
-/** gpt-oss has no way to turn thinking off. */
-export function alwaysThinks({ architecture }: OllamaModel): boolean {
-  return /^gpt-?oss$/.test(architecture ?? '');
+type Effort = 'low' | 'medium' | 'high';
+
+/** Ollama's `think`: the user's `reasoningEffort`, or else as little as the model can do with. */
+export function thinkingFor(model: OllamaModel, request: ProviderRequest): Effort | false {
+  const alwaysThinks = /^gpt-?oss$/.test(model.architecture ?? '');
+  const effort = request.tuning?.reasoningEffort;
+  if (effort === undefined) return alwaysThinks && 'low';
+  const refusal = (why: string): JudgeError =>
+    new JudgeError('INVALID_CONFIG', `reasoningEffort is "${effort}", but local/${model.name} ${why}.`);
+  if (effort === 'none') {
+    if (alwaysThinks) throw refusal('cannot turn its thinking off. Use "low"');
+    return false;
+  }
+  if (!model.thinks) throw refusal('does not think. Remove the setting');
+  if (request.firstTokenProbabilities) {
+    throw refusal(
+      'is graded directly, from its first token. Remove the setting, or set grading to "reasoned"',
+    );
+  }
+  // Ollama refuses a level that it does not know.
+  return effort as Effort;
 }
 
 /** Sends one request with a given context size, and forbids the server to cut anything to fit it. */
 export async function askOllama(
-  { host, model }: OllamaTarget,
+  { host, settings, model }: OllamaTarget,
   request: ProviderRequest,
   contextSize: number,
 ): Promise<ProviderReply> {
   const { Ollama } = await (loading ??= import('ollama/browser'));
-  const { system, schema, signal } = request;
+  const { system, signal } = request;
+  const format = isPlainSchema(request.schema) ? request.schema : undefined;
+  const think = thinkingFor(model, request);
   // The client passes no signal on, drops the headers of an error, and prints to the console while reading one.
   const client = new Ollama({
     host,
-    fetch: async (url, init) => successful(await fetchWhole(url, { ...init, signal })),
+    fetch: async (url, init) => successful(await apiFetch(settings)(url, { ...init, signal })),
   });
   const common = {
     model: model.name,
     stream: false as const,
-    format: schema,
-    think: alwaysThinks(model) ? ('low' as const) : false,
+    format,
+    think,
     truncate: false,
     shift: false,
     ...(request.firstTokenProbabilities && { logprobs: true, top_logprobs: topLogprobs }),
@@ -66,7 +87,7 @@ export async function askOllama(
     return { role, content: textOf(parts), ...(images.length > 0 && { images }) };
   });
   // With thinking off, /api/chat lets a thinking model ignore the schema. /api/generate does not, but has one turn.
-  const single = schema && model.thinks && !alwaysThinks(model) && messages.length === 1 && messages[0];
+  const single = format && model.thinks && !think && messages.length === 1 && messages[0];
   const body = single
     ? await client.generate({ ...common, system, prompt: single.content, images: single.images })
     : await client.chat({ ...common, messages: [{ role: 'system', content: system }, ...messages] });

@@ -40,7 +40,7 @@ const completionSchema = z.object({
 const stops = new Map<string, ProviderReply['stop']>([
   ...['', 'stop', 'eos', 'eos_token', 'end_turn', 'stop_sequence'].map((reason) => [reason, 'end'] as const),
   ...['length', 'max_tokens', 'model_length'].map((reason) => [reason, 'length'] as const),
-  ['content_filter', 'refusal'],
+  ...['content_filter', 'refusal'].map((reason) => [reason, 'refusal'] as const),
 ]);
 
 /** A reply, and what it gives away about the model and the server. */

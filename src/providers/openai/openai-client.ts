@@ -1,46 +1,39 @@
-import OpenAI, { type APIError, type ClientOptions } from 'openai';
-import { sdkTimeoutMs, ServerFailure } from '../http.js';
+import OpenAI from 'openai';
+import type { Settings } from '../../project/settings.js';
+import type { Endpoint } from '../endpoint.js';
+import { sdkOptions } from '../http.js';
+import { apiFetch } from '../transport/fetch.js';
+import { tryParseJson } from '../try-parse-json.js';
+import type { OpenAiCompatibleName } from './chat-request.js';
+import { keyHeader } from './key-header.js';
 
-type BuiltRequest = Awaited<ReturnType<OpenAI['buildRequest']>>;
+export function openAiClient(settings: Settings, name: OpenAiCompatibleName, endpoint: Endpoint): OpenAI {
+  // The SDK adds OPENAI_CUSTOM_HEADERS and more from the environment, so another host gets none of its headers.
+  const ownHeaders = name !== 'openai' && {
+    accept: 'application/json',
+    'content-type': 'application/json',
+    'user-agent': 'judge-lens',
+    ...keyHeader(settings, name, endpoint.key?.value),
+  };
+  const send = apiFetch(settings);
+  return new OpenAI({
+    ...sdkOptions,
+    baseURL: endpoint.baseUrl,
+    defaultQuery: endpoint.query,
+    // The SDK insists on a key, even for a gateway that takes none.
+    apiKey: endpoint.key?.value ?? 'none',
+    adminAPIKey: null,
+    organization: settings('OPENAI_ORG_ID')?.value ?? null,
+    project: settings('OPENAI_PROJECT_ID')?.value ?? null,
+    fetch: async (url, init) =>
+      withWholeError(await send(url, { ...init, headers: ownHeaders || init?.headers })),
+  });
+}
 
-/** The SDK's client for chat completions alone, with nothing taken from the environment unasked and no error text lost. */
-export class Client extends OpenAI {
-  #firstRequest?: Promise<BuiltRequest>;
-
-  constructor(
-    { apiKey, ...options }: Omit<ClientOptions, 'apiKey'> & { apiKey?: string },
-    isOpenAi: boolean,
-  ) {
-    super({
-      organization: null,
-      project: null,
-      ...options,
-      // The SDK insists on a key. The header that would carry this one is removed below.
-      apiKey: apiKey ?? 'none',
-      adminAPIKey: null,
-      maxRetries: 0,
-      timeout: sdkTimeoutMs,
-      logLevel: 'off',
-      // A test environment such as jsdom looks like a browser.
-      dangerouslyAllowBrowser: true,
-    });
-    // This also drops OPENAI_CUSTOM_HEADERS, which the SDK would send to any host.
-    if (!isOpenAi) this._options.defaultHeaders = apiKey ? {} : { Authorization: null };
-  }
-
-  /** One call differs from the next only in body and signal, and the SDK is slow to merge its headers. */
-  override async buildRequest(options: Parameters<OpenAI['buildRequest']>[0]): Promise<BuiltRequest> {
-    const first = await (this.#firstRequest ??= super.buildRequest({ ...options, body: {}, signal: null }));
-    return { ...first, req: { ...first.req, body: JSON.stringify(options.body), signal: options.signal } };
-  }
-
-  /** The SDK keeps only a body's `error` key, which Gemini's and FastAPI's errors do not have. */
-  protected override makeStatusError(
-    status: number,
-    body: object | undefined,
-    text: string | undefined,
-    headers: Headers,
-  ): APIError {
-    return new ServerFailure(body ?? text ?? '', status, headers) as unknown as APIError;
-  }
+/** The SDK keeps only a body's `error` key, which Gemini's and FastAPI's errors do not have. */
+async function withWholeError(response: Response): Promise<Response> {
+  if (response.ok) return response;
+  const { status, headers } = response;
+  const text = await response.text();
+  return new Response(JSON.stringify({ error: tryParseJson(text) ?? text }), { status, headers });
 }

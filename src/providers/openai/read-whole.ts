@@ -1,3 +1,4 @@
+import { processSettings, type Settings } from '../../project/settings.js';
 import { JudgeError } from '../../records/errors.js';
 import type { ProviderRequest } from '../../records/provider.js';
 import type { Endpoint } from '../endpoint.js';
@@ -14,9 +15,10 @@ export async function assertReadWhole(
   reply: ChatReply,
   request: ProviderRequest,
   endpoint: Endpoint,
+  settings: Settings = processSettings,
 ): Promise<void> {
   const { inputTokens = 0, outputTokens = 0, cachedInputTokens = 0 } = reply.usage ?? {};
-  if (reply.fromOllama) await assertOllamaReadWhole(inputTokens + outputTokens, request, endpoint);
+  if (reply.fromOllama) await assertOllamaReadWhole(inputTokens + outputTokens, request, endpoint, settings);
   if (inputTokens < smallestContext) return;
   const fewest = fewestTokensOf(wholeTextOf(request));
   // Some gateways leave cached tokens out of the input count.
@@ -40,11 +42,12 @@ async function assertOllamaReadWhole(
   used: number,
   request: ProviderRequest,
   endpoint: Endpoint,
+  settings: Settings,
 ): Promise<void> {
   const { model } = request;
-  const host = endpoint.baseUrl.replace(/\/v1$/, '');
+  const server = { host: endpoint.baseUrl.replace(/\/v1$/, ''), settings };
   if (imageCountOf(request) > 0) {
-    const facts = await describeOllamaModel(host, model).catch(() => undefined);
+    const facts = await describeOllamaModel(server, model).catch(() => undefined);
     if (!facts?.vision) {
       throw new JudgeError(
         'NO_VISION',
@@ -52,7 +55,7 @@ async function assertOllamaReadWhole(
       );
     }
   }
-  const context = (await loadedContextOf(host, model)) ?? ollamaDefaultContext;
+  const context = (await loadedContextOf(server, model)) ?? ollamaDefaultContext;
   if (Math.max(used, likelyTokensOf(request)) < context) return;
   throw new JudgeError(
     'CONTEXT_EXCEEDED',
