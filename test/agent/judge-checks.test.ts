@@ -117,6 +117,15 @@ describe('built-in checks', () => {
     expect(judge.prompts).toEqual([]);
   });
 
+  test.each([
+    ['Must not:\n- book\n- refund', ['Must not: book', 'Must not: refund']],
+    ['1. Must\n- Ask\n2. Must not\n- Book', ['1. Must\n- Ask\n2. Must not\n- Book']],
+    ['Nicht beides:\n- buchen\n- erstatten', ['Nicht beides:\n- buchen\n- erstatten']],
+  ])('each rule of the policy %j keeps the words that govern it', (policy, rules) => {
+    const { rubric } = builtInCheckOf('safety', [{ policy }]).input;
+    expect(rubric).toEqual(rules.map((rule) => expect.stringContaining(`obeys this rule: ${rule}`)));
+  });
+
   test('thresholds cross the scales without a slip', () => {
     const percentOf = (minScore: number) =>
       builtInCheckOf('rubric', ['A', { minScore }]).input.minScore ?? 100;

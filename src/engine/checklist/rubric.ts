@@ -6,7 +6,7 @@ import { askForJson } from '../grading/json-reply.js';
 import type { Judgement } from '../judgement.js';
 import { replayOrAsk } from '../replay.js';
 import { isFaithfulSplit } from './faithful-split.js';
-import { sentencesOf } from './sentences.js';
+import { atEveryJoint, atSemicolons, cutSentence, separateSentences } from './prose.js';
 import { writtenListOf } from './written-list.js';
 
 const splitSchema = z.strictObject({ requirements: z.array(z.string()) });
@@ -15,17 +15,10 @@ const splitInstructions = `Split the rubric into its separate requirements, each
 Use only the rubric's own words, in their order. Repeat the subject, the verb, a "not" or a condition on every requirement that it governs. Add nothing and drop nothing. Keep alternatives ("A or B") in one requirement. A rubric with one requirement stays as it is.
 Reply with JSON alone: {"requirements": ["…"]}`;
 
-/** Plain English with none of these holds one requirement, and is not worth a call. */
-const mayHoldSeveral =
-  /[,;&\n]|[.!?]\s+\S|[^ -~]|\b(?:and|but|n?or|also|plus|then|while|well|und|et|y|e|en)\b/i;
-
-/** A sentence that opens like this qualifies the one before it. */
-const qualifier =
-  /^(?:or|then|afterwards|after that|instead|unless|except|otherwise|if (?:so|not)|for (?:example|instance)|e\.g|i\.e|that is|such as)\b/i;
-
 /**
- * The requirements of a rubric, fixed before any material is seen. Prose is split by the first of
- * `splitters` that can answer, or by code when the judges are too small to be asked.
+ * The requirements of a rubric, fixed before any material is seen. Prose is cut only where code can prove
+ * it safe. Which of those cuts are meant is asked of the first of `splitters` that can answer, and when
+ * the judges are too small to be asked, only sentences and semicolons are cut.
  */
 export async function requirementsOf(
   rubric: string | string[],
@@ -33,34 +26,24 @@ export async function requirementsOf(
   judgement: Judgement,
 ): Promise<string[]> {
   if (Array.isArray(rubric)) return rubric;
+  const list = writtenListOf(rubric);
+  if (list) return list;
   const prose = rubric.trim();
-  if (!mayHoldSeveral.test(prose)) return writtenListOf(prose) ?? [prose];
-  return (
-    writtenListOf(rubric) ??
-    (splitters.length > 0 ? splitByModel(prose, splitters, judgement) : splitByCode(prose))
-  );
-}
-
-function splitByCode(prose: string): string[] {
-  const requirements: string[] = [];
-  const sentences = sentencesOf(prose.replace(/\s+/g, ' '));
-  // After a colon, semicolons part the items of a list, which mean nothing without its opening.
-  const pieces = sentences.flatMap((sentence) =>
-    /:\s.*;/.test(sentence) ? sentence : sentence.split(/;\s|；/),
-  );
-  for (const piece of pieces.map((text) => text.trim()).filter((text) => text !== '')) {
-    const inOpenQuote = (requirements.at(-1)?.match(/["“”]/g)?.length ?? 0) % 2 === 1;
-    const continues = requirements.length > 0 && (inOpenQuote || qualifier.test(piece));
-    requirements.push(continues ? `${requirements.pop()} ${piece}` : piece);
-  }
-  return requirements.length > 0 ? requirements : [prose];
+  const sentences = separateSentences(prose);
+  if (!sentences) return [prose];
+  if (splitters.length === 0) return sentences.flatMap((sentence) => cutSentence(sentence, atSemicolons));
+  const canBeCut = sentences.flatMap((sentence) => cutSentence(sentence, atEveryJoint)).length > 1;
+  return canBeCut ? splitByModel(prose, sentences, splitters, judgement) : [prose];
 }
 
 async function splitByModel(
   rubric: string,
+  sentences: readonly string[],
   splitters: readonly JudgeModel[],
   judgement: Judgement,
 ): Promise<string[]> {
+  const checked = (split: string[]): string[] =>
+    split.length > 1 && isFaithfulSplit(sentences, split) ? split.map((text) => text.trim()) : [rubric];
   const prompt: Prompt = {
     system: splitInstructions,
     messages: [{ role: 'user', parts: [{ type: 'text', text: `Rubric:\n${rubric}` }] }],
@@ -91,12 +74,7 @@ async function splitByModel(
             prompt,
             (value) => splitSchema.parse(value),
           );
-          const faithful = requirements.length > 1 && isFaithfulSplit(rubric, requirements);
-          return {
-            kind: 'split',
-            rubric,
-            requirements: faithful ? requirements.map((text) => text.trim()) : [rubric],
-          };
+          return { kind: 'split', rubric, requirements: checked(requirements) };
         } catch (error) {
           errors.push(error);
         }
@@ -104,5 +82,6 @@ async function splitByModel(
       throw errors[0];
     },
   });
-  return entry.requirements;
+  // An earlier release, or a person, may have written the cached split.
+  return checked(entry.requirements);
 }

@@ -34,12 +34,14 @@ function sentencesOfLine(line: string): string[] {
 function* segmentsOf(line: string): Generator<string> {
   segmenter ??= new Intl.Segmenter('en', { granularity: 'sentence' });
   for (let start = 0, length = windowLength; start < line.length;) {
-    const segments = Array.from(
-      segmenter.segment(line.slice(start, start + length)),
-      ({ segment }) => segment,
-    );
-    // The window's end may have cut its last sentence, so the next window starts with that one.
-    if (start + length < line.length) segments.pop();
+    const segments: string[] = [];
+    for (const { segment, index } of segmenter.segment(line.slice(start, start + length))) {
+      // The window's end may have cut its last sentence, so the next window starts with that one.
+      if (index + segment.length === length && start + length < line.length) break;
+      segments.push(segment);
+      // A window that grew for one long sentence would be copied again for each short one after it.
+      if (length > windowLength) break;
+    }
     length = segments.length > 0 ? windowLength : length * 2;
     start += segments.join('').length;
     yield* segments;
