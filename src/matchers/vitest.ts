@@ -10,8 +10,9 @@ import { recordIfUnreached } from './unreached.js';
 export type { JudgeMatchers };
 
 declare module 'vitest' {
-  // eslint-disable-next-line @typescript-eslint/no-empty-object-type, @typescript-eslint/no-explicit-any, @typescript-eslint/no-unused-vars -- must repeat Vitest's own declaration
-  interface Assertion<T = any> extends JudgeMatchers {}
+  // Its type parameters differ among Vitest's versions. All have defaults, so leaving them out fits each.
+  // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- merges into Vitest's own declaration
+  interface Assertion extends JudgeMatchers {}
 }
 
 interface State {

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { createProject, installBuild } from '../support/temp-project.js';
 import { typeErrors } from './type-errors.js';
 
@@ -75,4 +75,21 @@ test.each([
   ['node10', 'ts', node10],
 ])("Vitest's matchers are typed under %s, in .%s files", (_, ending, settings) => {
   expect(typeErrors(project.root, [`vitest.${ending}`], settings)).toEqual([]);
+});
+
+// Vitest 5 does not install on Node 20, so each version is stood in for by the head of its own declaration.
+test.each([
+  ['3.2 and 4', 'T = any', 'T'],
+  ['5', 'R extends void | Promise<void> = void, T = unknown', 'void, T'],
+])("the matchers' types fit Vitest %s without skipLibCheck", (_, parameters, given) => {
+  const user = createProject({
+    'node_modules/vitest/package.json': '{ "type": "module", "types": "index.d.ts" }',
+    'node_modules/vitest/index.d.ts': `export interface Assertion<${parameters}> { not: Assertion<${given}> }
+      export declare function expect<T>(actual: T): Assertion<${given}>;`,
+    'a.ts': `import { expect } from 'vitest'; import 'judge-lens/vitest';
+      export const pending: Promise<void> = expect({}).not.toPassRubric();`,
+  });
+  onTestFinished(user.remove);
+  installBuild(user.root, ['@types/node']);
+  expect(typeErrors(user.root, ['a.ts'], { ...nodenext, skipLibCheck: false })).toEqual([]);
 });
