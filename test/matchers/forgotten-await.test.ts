@@ -21,6 +21,30 @@ const dropped = {
   'Promise.all': 'Promise.all([good].map((input) => slowCheck(input)));',
 };
 
+const judged = 'await expect(await bot(q)).toPassRubric();';
+/** The bot takes 500 ms, so each of these tests is over before its matcher is reached. */
+const outrun = {
+  'await forEach': `async () => { await qs.forEach(async (q) => { ${judged} }); }`,
+  'await map': `async () => { await qs.map(async (q) => { ${judged} }); }`,
+  'returned forEach': `() => qs.forEach(async (q) => { ${judged} })`,
+  'returned map': `async () => qs.map(async (q) => { ${judged} })`,
+  'unreturned then': '() => { bot(good).then((reply) => expect(reply).toPassRubric()); }',
+  'stored and never awaited': '() => { const checking = chat.check(good); }',
+};
+const waiting = {
+  'Promise.all of a map': `async () => { await Promise.all(qs.map(async (q) => { ${judged} })); }`,
+  'returned then': '() => bot(good).then((reply) => expect(reply).toPassRubric())',
+  'a promise that a timer resolves': `() => new Promise((end) => setTimeout(async () => { await chat.check(good); end(); }))`,
+};
+const slowBot = (header: string) => `${header}${prelude}
+const qs = [good];
+const bot = (q) => sleep(500).then(() => q);
+const chat = { async check(q) { ${judged} } };
+${Object.entries({ ...waiting, ...outrun })
+  .map(([title, body]) => `test('${title}', ${body});`)
+  .join('\n')}
+`;
+
 const cases = (never: string) => `${prelude}
 const never = ${never};
 const slowCheck = async (input) => { await never; await checkFerry(input); };
@@ -29,7 +53,7 @@ function outer(input) { return slowCheck(input); }
 async function countDown(left) { if (left > 0) await countDown(left - 1); }
 const pending = [];
 const collect = (input) => pending.push(expect(input).toPassRubric());
-const page = { async check(input, ms) { await sleep(ms); await expect(input).toPassRubric(); } };
+const page = Object.freeze({ async check(input, ms) { await sleep(ms); await expect(input).toPassRubric(); } });
 ${Object.entries(dropped)
   .map(([title, code]) => `test('${title}', () => { ${code} });`)
   .join('\n')}
@@ -48,10 +72,11 @@ test('a method that fails in time', async () => {
 `;
 
 const pendingForEver = 'new Promise(() => {})';
+/** Behind `Object.freeze`, the source does not show what the method does. */
 const late = (header: string) => `${header}
-const page = { async check() { await new Promise((go) => (page.go = go)); await expect({ botResponse: 'Hi', rubric: ['Hi'], model: 'hung' }).toPassRubric(); } };
+const page = Object.freeze({ async check() { await new Promise((resume) => (globalThis.go = resume)); await expect({ botResponse: 'Hi', rubric: ['Hi'], model: 'hung' }).toPassRubric(); } });
 test('leaves a method running', () => { page.check(); });
-test('outlasts it', async () => { page.go(); await new Promise((resolve) => setTimeout(resolve, 50)); });
+test('outlasts it', async () => { globalThis.go(); await new Promise((resolve) => setTimeout(resolve, 50)); });
 `;
 const importHelper = `import { askAndCheck as imported } from './support/helper.js';`;
 const vitest = `import { expect, test } from 'vitest'; import 'judge-lens/vitest';`;
@@ -65,6 +90,7 @@ describe.each([
       'playwright.config.js': '',
       'tsconfig.json': '{ "compilerOptions": { "paths": { "@support/*": ["./support/*"] } } }',
       'a.spec.ts': playwright + importHelper.replace('./support', '@support') + cases(pendingForEver),
+      'slow-bot.spec.ts': slowBot(playwright),
       'late.spec.ts': late(playwright),
       'support/helper.ts': `${helper} export { askAndCheck };`,
     },
@@ -77,6 +103,7 @@ describe.each([
         vitest +
         importHelper +
         cases('sleep(60_000)').replace('expect(never)', 'expect(sleep(1).then(() => good))'),
+      'slow-bot.test.ts': slowBot(vitest),
       'late.test.ts': late(vitest),
       'support/helper.ts': `export * from './all.js';`,
       'support/all.ts': `export { check as askAndCheck } from './check.js';`,
@@ -89,6 +116,7 @@ describe.each([
     {
       'package.json': '{}',
       'a.test.js': `${jest} const { askAndCheck: imported } = require('./support');${cases(pendingForEver)}`,
+      'slow-bot.test.js': slowBot(jest),
       'late.test.js': late(jest),
       'support/index.js': `${helper} module.exports = { askAndCheck };`,
     },
@@ -101,6 +129,18 @@ describe.each([
       passed: false,
       errors: expect.stringMatching(/on line \d+ was not awaited/),
     });
+  });
+
+  test.each(Object.keys(outrun))('%s fails with a slow bot', (title) => {
+    expect(run.test(title)).toMatchObject({
+      passed: false,
+      errors: expect.stringMatching(/on line \d+ was not awaited/),
+    });
+  });
+
+  test.each(Object.keys(waiting))('%s passes with a slow bot', (title) => {
+    expect(run.test(title)).toMatchObject({ passed: true, errors: '' });
+    expect(run.resultsOf(title)).toMatchObject([{ outcome: 'pass' }]);
   });
 
   if (runner === 'vitest')

@@ -1,13 +1,23 @@
 import type { SyntaxNode } from '@lezer/common';
 import { lineAt } from '../../project/json-text.js';
-import { chainOf, childrenOf, itemsOf, type Link, unescape } from '../../project/syntax.js';
-import { matcherNames } from '../matcher-input.js';
-import { judgeCalls } from './script-file.js';
-import { functionNamed, isFunction, nodesIn, type Script, scriptAt } from './script.js';
+import { chainOf, itemsOf, loadParser, unescape } from '../../project/syntax.js';
+import { judgeCalls, textIfJudging } from '../source/script-file.js';
+import {
+  type Code,
+  enclosing,
+  isFunction,
+  judgingScript,
+  nodesIn,
+  readCall,
+  type Script,
+} from '../source/script.js';
+import { functionsAt } from '../source/values.js';
+import { anyCall, fateOfCall, isTestOrHook } from './pending-calls.js';
 
-/** A statement that starts work which leads to a judgement, and drops its promise. */
+/** A call that starts work which leads to a judgement, and whose promise nothing waits for. */
 export interface FloatingCall {
   name: string;
+  path: string;
   line: number;
   /** The titles of the tests and suites around it, where they are written out. */
   titles: string[];
@@ -16,72 +26,51 @@ export interface FloatingCall {
 const declaresTest =
   /^[xf]?(test|it|describe|suite)(\.(describe|only|skip|skipIf|runIf|fixme|fails?|failing|concurrent|sequential|serial|parallel))*$/;
 
-const isMatcher = ({ name }: Link): boolean => (matcherNames as readonly string[]).includes(name);
-
-/** The floating calls of a file, but for those that reach the judge at once, which `mustBeAwaited` sees. */
+/** The floating calls of a test file, and of the functions that it calls in other files. */
 export async function floatingCallsOf(path: string): Promise<FloatingCall[]> {
-  const script = await scriptAt(path);
+  const script = textIfJudging(path) !== undefined && judgingScript(path, await loadParser());
   if (!script) return [];
-  const floating: FloatingCall[] = [];
-  for (const statement of nodesIn(script.top, /^ExpressionStatement$/)) {
-    const links = chainOf(statement.firstChild, script.text);
-    const last = links.at(-1);
-    if (!last || last.name === 'runAgentEval') continue;
-    if (isMatcher(last) && !links.some(({ name }) => /^(resolves|rejects|poll)$/.test(name))) continue;
-    if (!(await promisesVerdict(script, statement.firstChild, new Set()))) continue;
-    const line = lineAt(script.text, statement.from);
-    floating.push({ name: last.name, line, titles: titlesAround(statement, script.text) });
+  return nodesIn(script.top, anyCall).flatMap((call) => {
+    const floating = floatingBehind({ script, node: call }, new Set(), script);
+    if (!floating) return [];
+    return {
+      name: readCall(floating.script, floating.node).name || 'a function',
+      path: floating.script.path,
+      line: lineAt(floating.script.text, floating.node.from),
+      titles: titlesAround(call.lastChild?.firstChild ?? call, script.text),
+    };
+  });
+}
+
+/** The call itself if it floats, or else one that floats in what it calls outside the test file. */
+function floatingBehind(call: Code, seen: Set<string>, testFile: Script): Code | undefined {
+  const { script, node } = call;
+  if (fateOfCall(script, node) === 'dropped' && !isSeenAtRunTime(call)) return call;
+  const { callee, args } = readCall(script, node);
+  for (const called of [callee, ...args].flatMap((part) => functionsAt(script, part))) {
+    const key = `${called.script.path} ${called.node.from}`;
+    if (called.script === testFile || seen.has(key)) continue;
+    seen.add(key);
+    for (const inner of nodesIn(called.node, anyCall)) {
+      const floating = floatingBehind({ script: called.script, node: inner }, seen, testFile);
+      if (floating) return floating;
+    }
   }
-  return floating;
+  return undefined;
 }
 
-/** Whether an expression is a call whose promise stands for a judgement. `seen` ends recursion. */
-async function promisesVerdict(
-  script: Script,
-  expression: SyntaxNode | null,
-  seen: Set<SyntaxNode>,
-): Promise<boolean> {
-  const links = chainOf(expression, script.text);
-  const last = links.at(-1);
-  if (!expression || !last?.args) return false;
-  if (judgeCalls.includes(last.name)) return true;
-  if (last.node.name === 'VariableName') return namesJudging(script, last.name, seen);
-  if (/^(forEach|map|step)$/.test(last.name)) {
-    return some(last.args, async (given) =>
-      given.name === 'VariableName'
-        ? namesJudging(script, script.text.slice(given.from, given.to), seen)
-        : isFunction(given) && waitsForVerdict(script, given, seen),
-    );
-  }
-  // With a `then` behind it, the test may be waiting by a callback.
-  if (links[0]?.name !== 'Promise' || links.some(({ name }) => name === 'then')) return false;
-  const calls = nodesIn(expression, /^CallExpression$/, isFunction);
-  return some(calls, (call) => promisesVerdict(script, call, seen));
+/** A test's own code reaches such a matcher at once, and `mustBeAwaited` then knows exactly whose it is. */
+function isSeenAtRunTime({ script, node }: Code): boolean {
+  const { name } = readCall(script, node);
+  if (!judgeCalls.includes(name) || name === 'judgeResponse') return false;
+  if (chainOf(node, script.text).some((link) => /^(resolves|rejects|poll)$/.test(link.name))) return false;
+  const around = enclosing(node, isFunction);
+  return !around || isTestOrHook(script, around.parent?.parent);
 }
 
-/** Whether a name stands for a function that waits for a judgement. */
-async function namesJudging(script: Script, name: string, seen: Set<SyntaxNode>): Promise<boolean> {
-  const called = await functionNamed(script, name);
-  const identity = script.definitions.get(name);
-  if (!called || !identity || seen.has(identity)) return false;
-  return waitsForVerdict(called.script, called.node, seen.add(identity));
-}
-
-function waitsForVerdict(script: Script, callable: SyntaxNode, seen: Set<SyntaxNode>): Promise<boolean> {
-  const waits = nodesIn(callable, /^(AwaitExpression|ReturnStatement)$/, isFunction);
-  // An arrow function's last child is what it returns, unless that is a block.
-  const awaited = [callable, ...waits].map((node) => childrenOf(node).at(-1) ?? null);
-  return some(awaited, (expression) => promisesVerdict(script, expression, seen));
-}
-
-async function some<Item>(items: Item[], holds: (item: Item) => Promise<boolean>): Promise<boolean> {
-  for (const item of items) if (await holds(item)) return true;
-  return false;
-}
-
-function titlesAround(statement: SyntaxNode, text: string): string[] {
+function titlesAround(inner: SyntaxNode, text: string): string[] {
   const titles: string[] = [];
-  for (let node = statement.parent; node; node = node.parent) {
+  for (let node = inner.parent; node; node = node.parent) {
     if (node.name !== 'ArgList') continue;
     const links = chainOf(node.parent, text);
     const [title] = itemsOf(node);

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { JudgeError } from '../../records/errors.js';
 import type { RunnerTest } from '../runners/runner-test.js';
 import { type FloatingCall, floatingCallsOf } from './floating-calls.js';
@@ -17,10 +18,11 @@ export async function forgottenAwaitIn(
   const call = (await calls).find(({ titles }) => titles.every((title) => test.title.includes(title)));
   if (!call) return undefined;
   test.expectNoFailure?.();
+  const place = `line ${call.line}${call.path === test.path ? '' : ` of ${basename(call.path)}`}`;
   const error = new JudgeError(
     'CANCELLED',
-    `${call.name}(…) on line ${call.line} was not awaited, so the test can end without its verdict. Put await before it, or use a loop that awaits each judgement.`,
+    `${call.name}(…) on ${place} was not awaited, or does not wait for its callback, so the test can end without its verdict. Await each promise that leads to a judgement: for a list, in a for…of loop or with await Promise.all(list.map(…)).`,
   );
-  error.stack = `${error.name}: ${error.message}\n    at ${test.path}:${call.line}:1`;
+  error.stack = `${error.name}: ${error.message}\n    at ${call.path}:${call.line}:1`;
   return error;
 }
