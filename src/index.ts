@@ -1,4 +1,4 @@
-export { judgeResponse } from './engine/judge.js';
+export { judgeResponse } from './matchers/judge-response.js';
 export { registerProvider } from './project/provider-registry.js';
 export { defineConfig, type JudgeConfig } from './records/config.js';
 export { JudgeError, type JudgeErrorCode } from './records/errors.js';

@@ -29,10 +29,13 @@ export interface CurrentTest extends RunnerTest {
 
 const executions = sharedState('executions', () => new WeakMap<object, Map<string | undefined, Execution>>());
 
+/** What a runner tells of its test, if one is running. */
+export function runningTest(): RunnerTest | undefined {
+  return jestTest() ?? vitestTest() ?? playwrightTest();
+}
+
 /** The test that is running. Call it before the first `await`. It loads no runner. */
-export function currentTest(
-  test: RunnerTest = jestTest() ?? vitestTest() ?? playwrightTest() ?? scriptTest(),
-): CurrentTest {
+export function currentTest(test: RunnerTest = runningTest() ?? scriptTest()): CurrentTest {
   const path = realPathOf(test.path);
   const project = projectAt(dirname(path));
   return { ...test, path, project, file: projectPath(project.root, path), execution: executionOf(test) };

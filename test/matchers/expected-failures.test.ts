@@ -9,6 +9,8 @@ ${marked}('a failing verdict that cancels another', async () => {
   await Promise.all([expect(partial).toPassRubric(), expect(unique('one', 'hung')).toPassRubric()]);
 });
 ${marked}('a judge in error', async () => { await expect(unique('one', 'locked')).toPassRubric(); });
+${marked}('an error of judgeResponse', async () => { await judgeResponse(unique('one', 'locked')); });
+${marked}('a failing verdict of judgeResponse', async () => { expect((await judgeResponse(partial)).pass).toBe(true); });
 ${marked}('a matcher with no await', () => { expect(good).toPassRubric(); });
 ${marked}('a function with no await', () => { later(good); });
 ${marked}('an agent eval with no check', () => runAgentEval({ agent: () => ({ text: '' }), run() {} }));
@@ -21,7 +23,7 @@ const retried = () => ${marked}('a failing verdict after an error', async () => 
 ${retryOnce}
 `;
 
-const agent = `import { runAgentEval } from 'judge-lens/agent';`;
+const agent = `import { runAgentEval } from 'judge-lens/agent'; import { judgeResponse } from 'judge-lens';`;
 
 describe.each([
   [
@@ -41,7 +43,7 @@ describe.each([
     'jest',
     {
       'package.json': '{}',
-      'a.test.js': `require('judge-lens/jest'); const { runAgentEval } = require('judge-lens/agent');${cases('test.failing', `describe('again', () => { jest.retryTimes(1); retried(); });`)}`,
+      'a.test.js': `require('judge-lens/jest'); const { runAgentEval } = require('judge-lens/agent'); const { judgeResponse } = require('judge-lens');${cases('test.failing', `describe('again', () => { jest.retryTimes(1); retried(); });`)}`,
     },
   ],
 ] as const)('%s, in a test that is expected to fail', (runner, files) => {
@@ -49,6 +51,7 @@ describe.each([
 
   test.each([
     'a failing verdict',
+    'a failing verdict of judgeResponse',
     'a failing verdict that cancels another',
     'a failing verdict after an error',
   ])('%s satisfies it', (title) => {
@@ -57,6 +60,7 @@ describe.each([
 
   test.each([
     'a judge in error',
+    'an error of judgeResponse',
     'a matcher with no await',
     'a function with no await',
     'a turn with no await',
