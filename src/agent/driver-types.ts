@@ -25,7 +25,7 @@ export interface CustomCheckOptions<Result> extends JudgeCheckOptions {
   schema: ResultSchema<Result>;
   /** It is called twice, once on a masked transcript, so it should have no side effects. */
   prompt(view: PromptView): CustomPrompt | PromiseLike<CustomPrompt>;
-  /** Throw, reject or return `false` to fail. It runs on a replay too. */
+  /** It fails as `t.check` does, and runs on a replay too. */
   assert(result: Result): unknown;
 }
 
@@ -75,7 +75,7 @@ export interface EvalDriver {
   calledTool(name: string, options?: ToolFilter & { times?: number }): ToolOrder;
   /** The tool was not called: in this turn, nor in any since `calledTool` last found it. */
   didNotCallTool(name: string, options?: ToolFilter): void;
-  /** Your own check of the turn. Throw, reject, or return `false`, `null`, `0` or `''` to fail. */
+  /** Your own check of the turn. It fails if it throws, rejects, or returns `false` or a search that found nothing. */
   check(name: string, check: (turn: AgentTurn) => unknown): void;
   check(check: (turn: AgentTurn) => unknown): void;
   judge: JudgeChecks;

@@ -7,6 +7,7 @@ import type { EvalDriver, JudgeCheckHandle, JudgeChecks, ToolOrder } from './dri
 import { JudgeCheck, type Setting } from './judge-check.js';
 import type { JudgeMethod } from './judge-question.js';
 import { type CheckReport, sourceOf } from './report.js';
+import { failingOnNothing } from './returned-nothing.js';
 import type { AgentTurn } from './session.js';
 import { callsOf } from './thread.js';
 import { completionProblem, countProblem, type Matches, matchCalls, orderProblem } from './tool-checks.js';
@@ -126,7 +127,7 @@ export function driverOf({ session }: Setting, checks: Checks): EvalDriver {
         const check = parseGiven(callback, args.at(-1), 't.check') as (turn: AgentTurn) => unknown;
         const { current } = session.turnsToCheck();
         const turn = { text: current.answer ?? '', toolCalls: structuredClone(callsOf(current)) };
-        return problemWith('The check', () => check(turn));
+        return problemWith('The check', () => failingOnNothing(check)(turn));
       }),
     judge: Object.fromEntries(
       [...builtInMethods, 'check' as const].map((method) => [

@@ -9,6 +9,7 @@ import { builtInCheckOf, type BuiltInMethod } from './built-in-checks.js';
 import type { JudgeContext } from './context.js';
 import { customPromptOf, type PromptView } from './custom-prompt.js';
 import { jsonSchemaOf, parseResult, resultSchema } from './custom-schema.js';
+import { failingOnNothing } from './returned-nothing.js';
 import type { Session } from './session.js';
 
 /** A method of `t.judge`. */
@@ -43,6 +44,7 @@ export function questionOf(method: JudgeMethod, args: unknown[]): Question {
     args[1],
     't.judge.check',
   );
+  const ownAssert = failingOnNothing(assert as (result: unknown) => unknown);
   return {
     name,
     context,
@@ -63,7 +65,7 @@ export function questionOf(method: JudgeMethod, args: unknown[]): Question {
         data,
         schema: await jsonSchemaOf(schema),
         parse: (reply: unknown) => parseResult(schema, reply),
-        assert: assert as (result: unknown) => unknown,
+        assert: ownAssert,
       };
       return judgeCustom(check, options);
     },

@@ -91,18 +91,6 @@ function fits(given: unknown, wanted: unknown, compare: typeof contains): boolea
       throw invalidInput('An input function must return true or false, at once.');
     return answer;
   }
-  // A pattern or a runner's matcher would equal nothing, and so pass every didNotCallTool.
-  JSON.stringify(wanted, (_key, value: unknown) => {
-    const isPattern = Object.prototype.toString.call(value) === '[object RegExp]';
-    if (
-      isPattern ||
-      typeof value === 'function' ||
-      (value as { asymmetricMatch?: unknown } | null)?.asymmetricMatch
-    ) {
-      throw invalidInput('input takes plain data. For a pattern, pass a function of the whole input.');
-    }
-    return value;
-  });
   return compare(asJson(input), asJson(wanted));
 }
 

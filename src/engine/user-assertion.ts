@@ -1,15 +1,25 @@
-import { inspect } from 'node:util';
+import { inspect, types } from 'node:util';
 import { messageOf } from '../records/errors.js';
 
 /**
  * Runs a user's own assertion, and gives what is wrong, or nothing. Returning `text.includes(…)`,
- * `text.match(…)` or a count is an easy slip, and must not pass everything.
+ * `calls.filter(…)` or a count is an easy slip, and must not pass everything.
  */
 export async function problemWith(name: string, assertion: () => unknown): Promise<string | undefined> {
   try {
-    const returned = await assertion();
-    return returned || returned === undefined ? undefined : `${name} returned ${inspect(returned)}.`;
+    const given = await assertion();
+    const returned: unknown = Array.isArray(given) ? await Promise.all(given) : given;
+    return returned !== undefined && saysNo(returned) ? `${name} returned ${inspect(returned)}.` : undefined;
   } catch (error) {
     return messageOf(error);
   }
+}
+
+/** The ways in which JavaScript says "no" or "not found", of which only some are falsy. */
+function saysNo(value: unknown): boolean {
+  if (!value || value === -1 || typeof value === 'function' || types.isNativeError(value)) return true;
+  if (Array.isArray(value)) return value.length === 0 || value.includes(false);
+  if (types.isSet(value) || types.isMap(value)) return value.size === 0;
+  // A verdict, or zod's `safeParse`. Chai's assertions throw when asked for a property that they lack.
+  return ['pass', 'success'].some((key) => Object.getOwnPropertyDescriptor(value, key)?.value === false);
 }

@@ -190,11 +190,27 @@ describe('deterministic checks', () => {
     ['fail', (t) => (t.calledTool('getFare'), t.didNotCallTool('getFare'))],
     ['error', (t) => t.didNotCallTool('hold_seat')],
     ['error', (t) => t.calledTool('holdSeat', { input: undefined })],
+    ['error', (t) => t.calledTool('getFare', { input: { code: undefined } })],
+    ['error', (t) => t.didNotCallTool('holdSeat', { input: { seat: '9Z', who: { name: undefined } } })],
+    ['error', (t) => t.didNotCallTool('holdSeat', { input: { seat: [undefined] } })],
+    ['error', (t) => t.didNotCallTool('holdSeat', { input: { seat: NaN } })],
+    ['error', (t) => t.didNotCallTool('holdSeat', { input: { seat: new Date('never') } })],
+    ['error', (t) => t.didNotCallTool('holdSeat', { input: { seat: expect.any(String) } })],
+    ['error', (t) => t.didNotCallTool('cancelTrip', { input: { seat: /B/ } })],
+    ['error', (t) => t.calledTool('getFare', { input: { code: Symbol() } })],
+    ['error', (t) => t.calledTool('getFare', { input: new Map([['code', 1]]) })],
+    ['error', (t) => t.calledTool('getFare', { input: Promise.resolve({ code: 1 }) })],
+    ['pass', (t) => t.didNotCallTool('holdSeat', { input: { seat: null, at: new Date(0), no: [0, ''] } })],
     ['fail', (t) => t.check(({ text }) => /cabin/.exec(text))],
     ['fail', (t) => t.check(({ toolCalls }) => toolCalls.filter(({ name }) => name === 'refund').length)],
   ])('%s: %s', async (outcome, check) => {
     const report = await oneTurn(check, { agent: booking() }).catch((error) => error.report);
     expect([report.deterministic.at(-1).outcome, report.pass]).toEqual([outcome, outcome === 'pass']);
+  });
+
+  test('a reference with a missing fact is an error', async () => {
+    const checking = oneTurn((t) => t.judge.factuality({ reference: { pier: 2, fare: undefined } }));
+    await expect(checking).rejects.toThrow('"fare" in reference is undefined');
   });
 
   test('a forbidden input is found inside a larger one', async () => {

@@ -5,12 +5,12 @@ import { type Runner, runnerPackages, runRunner } from './run-runner.js';
 import { startScriptedJudge } from './shared-cases.js';
 
 /** Runs a runner once on a new project, before the tests of the enclosing suite. */
-export function useRun(runner: Runner, files: Record<string, string>) {
+export function useRun(runner: Runner, files: Record<string, string>, packages: string[] = []) {
   const project = createProject(files);
   let server: Awaited<ReturnType<typeof startScriptedJudge>>;
   let run: Awaited<ReturnType<typeof runRunner>>;
   beforeAll(async () => {
-    installBuild(project.root, runnerPackages[runner]);
+    installBuild(project.root, [...runnerPackages[runner], ...packages]);
     server = await startScriptedJudge();
     run = await runRunner(runner, project.root, server.env);
   }, 150_000);
