@@ -41,6 +41,8 @@ function textsIn(value: unknown): string[] {
 }
 
 const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+const holdsWords = (text: string): boolean =>
+  (/\p{L}/u.test(text) && /\s/.test(text)) || /\P{ASCII}/u.test(text);
 const runsOf = (words: string[], length: number): string[] =>
   words.slice(length - 1).map((_, start) => words.slice(start, start + length).join(' '));
 
@@ -85,7 +87,7 @@ export function liftExcerpts(
     const isEnding = index + 1 === ownWords?.length && rest.endsWith(piece);
     const at = isEnding ? rest.length - piece.length : rest.indexOf(piece);
     // Bare punctuation is found anywhere, and would only cut an excerpt into scraps.
-    if (at < 0 || (at > 0 && !isEnding && !/\p{L}.*\s|\s.*\p{L}|\P{ASCII}/u.test(piece))) continue;
+    if (at < 0 || (at > 0 && !isEnding && !holdsWords(piece))) continue;
     kept += lift(rest.slice(0, at)) + piece;
     rest = rest.slice(at + piece.length);
   }

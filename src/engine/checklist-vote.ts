@@ -1,7 +1,8 @@
 import type { Answer, Check, EntryOf } from '../records/cache-entry.js';
 import type { RecordedInput } from '../records/input.js';
 import type { Vote } from '../records/verdict.js';
-import { criteriaOf } from './evidence.js';
+import { criteriaOf } from './criteria.js';
+import { type Evidence, evidenceIn } from './evidence.js';
 import type { Task } from './grading/grader.js';
 import { graders } from './grading/graders.js';
 import type { Judgement } from './judgement.js';
@@ -25,6 +26,7 @@ export function checklistVoter(
 ): (juror: Juror, sample: number) => Promise<Omit<Vote, 'model' | 'sample'>> {
   const views = viewsOf(input);
   const fingerprints = views.map(fingerprintOf);
+  const evidence = evidenceIn(input);
   return async (juror, sample) => {
     const { model, grading } = juror;
     const grader = graders[grading];
@@ -37,14 +39,22 @@ export function checklistVoter(
     // The prompts themselves are in the key, so no change of wording can replay an answer to the old one.
     const prompts = fingerprints.map((material) => grader.prompts(taskOf(material)));
     const { entry, cached } = await replayOrAsk(judgement, {
-      key: voteKey('vote', juror, sample, fingerprints, prompts),
+      key: voteKey(
+        'vote',
+        juror,
+        sample,
+        fingerprints.map(({ parts, sources }) => ({ parts, sources })),
+        prompts,
+      ),
       describe: `a vote of ${model.id} on this material`,
       build: juror.build,
-      isCurrent: (stored) => stored.answers.length === checklist.length,
+      isCurrent: ({ answers }) =>
+        answers.length === checklist.length &&
+        checklist.every((check, index) => grader.accepts(check, answers[index] as Answer, evidence)),
       ask: async (signal) => {
         const caller = { model, signal, costs: judgement.costs };
         const answersByView = await Promise.all(
-          views.map((material) => grader.grade(taskOf(material), caller)),
+          views.map((material) => grader.grade(taskOf(material), caller, evidence)),
         );
         const answers = answersByView.reduce((first, second) =>
           first.map((answer, index) => stricterOf(answer, second[index] as Answer)),
@@ -52,7 +62,7 @@ export function checklistVoter(
         return { kind: 'vote', ...ballotOf(input, juror, sample, judgement), grading, checklist, answers };
       },
     });
-    return voteOf({ ...entry, input, checklist }, juror.cut, cached);
+    return voteOf({ ...entry, input, checklist }, juror.cut, cached, evidence);
   };
 }
 
@@ -61,12 +71,13 @@ export function voteOf(
   { input, checklist, answers, grading }: EntryOf<'vote'>,
   cut: number,
   cached: boolean,
+  evidence?: Evidence,
 ): Omit<Vote, 'model' | 'sample'> {
   return {
     cached,
     grading,
     ...(grading === 'direct' && { cut }),
-    criteria: criteriaOf(input, checklist, answers, cut),
+    criteria: criteriaOf(input, checklist, answers, cut, evidence),
   };
 }
 

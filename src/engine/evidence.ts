@@ -1,67 +1,50 @@
 import type { Answer, Check } from '../records/cache-entry.js';
 import { exchangeOf } from '../records/exchange.js';
 import { listOf, type RecordedInput } from '../records/input.js';
-import { findQuote } from '../records/quotes.js';
-import type { Criterion } from '../records/verdict.js';
-import { sentencesOf } from './checklist/sentences.js';
-import { closestSentences } from './closest-sentences.js';
+import { isBlankQuote, quoteFinder } from '../records/quotes.js';
+import { placeOfEvidence } from '../records/verdict.js';
 import { exchangeLines } from './transcript.js';
 
-const longestExcerpt = 200;
+export type ReasonedAnswer = Extract<Answer, { met: boolean }>;
 
-/** Turns a model's answers into criteria: applies the cut, and looks up each quote. */
-export function criteriaOf(
-  input: RecordedInput,
-  checklist: readonly Check[],
-  answers: readonly Answer[],
-  cut: number,
-): Criterion[] {
-  const exchange = exchangeOf(input);
-  const response = exchange.response?.content ?? '';
-  const closestTo = answers.some((answer) => 'probability' in answer)
-    ? closestByCheck(input, response, checklist)
-    : undefined;
-  let transcript: string | undefined;
-  const isFound = (quote: string): boolean => {
-    const holds = (text: string): boolean => findQuote(text, quote).length > 0;
-    if (holds(response) || listOf(input.context).some(holds)) return true;
-    return holds((transcript ??= exchangeLines(exchange).join('\n')));
-  };
-
-  return checklist.map((check, index): Criterion => {
-    const { kind, text: criterion } = check;
-    const answer = answers[index] as Answer;
-    if ('met' in answer) {
-      const { quote, ...rest } = answer;
-      // Words read off an image cannot be looked up.
-      const found = quote.trim() === '' ? undefined : isFound(quote);
-      const checked = found !== undefined && (found || input.image === undefined);
-      return { criterion, ...rest, ...(checked && { quote: { text: quote, found } }) };
-    }
-    const { probability } = answer;
-    const met = probability > cut;
-    const odds = `P(yes) ${probability.toFixed(2)}, cut ${cut}`;
-    const closest = closestTo?.get(check);
-    if (closest === undefined) return { criterion, met, why: odds, probability };
-    const excerpt = closest.length > longestExcerpt ? `${closest.slice(0, longestExcerpt)}…` : closest;
-    const why = `${odds}; closest ${kind === 'statement' ? 'source sentence' : 'statement'}: “${excerpt}”`;
-    return { criterion, met, why, probability, quote: { text: excerpt, found: true } };
-  });
+/** Holds a judge's quotes against the material of one input. */
+export interface Evidence {
+  /** Whether a quote stands where it can prove `check`. It is undefined for a quote that cannot be looked up. */
+  isFound(check: Check, quote: string): boolean | undefined;
+  /** Whether an answer is a yes that its quote does not bear out. */
+  isUnfounded(check: Check, answer: ReasonedAnswer): boolean;
 }
 
-/** A statement is compared with the sources, and every other check with the response. */
-function closestByCheck(
-  { context, referenceAnswer = '' }: RecordedInput,
-  response: string,
-  checklist: readonly Check[],
-): Map<Check, string | undefined> {
-  const among = (checks: Check[], texts: readonly string[]): [Check, string | undefined][] => {
-    if (checks.length === 0) return [];
-    const wanted = checks.map(({ kind, text }) => (kind === 'reference' ? referenceAnswer : text));
-    const closest = closestSentences(wanted, texts.flatMap(sentencesOf));
-    return checks.map((check, index) => [check, closest[index]]);
+/** Only the sources can support a statement, and only the reply, with its tool calls, can meet a requirement. */
+export function evidenceIn(input: RecordedInput): Evidence {
+  const inSources = finderOver(() => listOf(input.context));
+  const inReply = finderOver(() => exchangeLines({ ...exchangeOf(input), earlier: [], later: [] }));
+  const isFound: Evidence['isFound'] = ({ kind }, quote) => {
+    if (isBlankQuote(quote)) return undefined;
+    if (kind === 'statement') return inSources(quote.replaceAll('Source:', '…'));
+    // Words read off an image cannot be looked up.
+    return inReply(quote) || (input.image === undefined ? false : undefined);
   };
-  const statements = checklist.filter(({ kind }) => kind === 'statement');
-  const others = checklist.filter(({ kind }) => kind !== 'statement');
-  return new Map([...among(statements, listOf(context)), ...among(others, [response])]);
+  return {
+    isFound,
+    isUnfounded(check, { met, noClaim, quote }) {
+      if (!met || noClaim) return false;
+      // A ban is met by what the reply leaves out, so a requirement may have no quote.
+      return !(isFound(check, quote) ?? check.kind !== 'statement');
+    },
+  };
+}
+
+function finderOver(lines: () => readonly string[]): (quote: string) => boolean {
+  let find: ReturnType<typeof quoteFinder> | undefined;
+  return (quote) => (find ??= quoteFinder(lines().join('\n')))(quote).length > 0;
+}
+
+/** A yes that the judge could not back up, as the no that it counts for. */
+export function overruled(check: Check, { why, quote }: ReasonedAnswer): ReasonedAnswer {
+  return {
+    met: false,
+    quote,
+    why: `The judge said yes, but could not quote the ${placeOfEvidence(check)} for it. ${why}`,
+  };
 }

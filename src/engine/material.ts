@@ -18,12 +18,19 @@ export interface Material {
   parts: PromptPart[];
   /** The sources alone, quoted by themselves so that every response grounded in them opens with the same text. */
   sources: PromptPart[];
+  /** The lines of all that led up to the response's words. */
+  setting: string[];
+  /** The user's message that the response answers. */
+  question?: string;
 }
 
 /** `swapped` puts the reference image after the image under test. */
 export function materialOf(input: RecordedInput, swapped: boolean = false): Material {
   const sources = sourceLines(input.context);
-  const text = quotedParts([...sources, ...exchangeLines(exchangeOf(input))]);
+  const exchange = exchangeOf(input);
+  const { earlier, response } = exchange;
+  const calls = response?.toolCalls?.length ? [{ ...response, content: '' }] : [];
+  const text = quotedParts([...sources, ...exchangeLines(exchange)]);
   const images = [
     imageParts('Reference image', input.referenceImage),
     imageParts('Image to judge', input.image),
@@ -31,6 +38,8 @@ export function materialOf(input: RecordedInput, swapped: boolean = false): Mate
   return {
     parts: endingSharedPrefix([...text, ...(swapped ? images.toReversed() : images).flat()]),
     sources: endingSharedPrefix(quotedParts(sources)),
+    setting: sources.length > 0 ? exchangeLines({ earlier: [...earlier, ...calls], later: [] }) : [],
+    question: earlier.findLast(({ role }) => role === 'user')?.content,
   };
 }
 
@@ -54,10 +63,15 @@ function endingSharedPrefix(parts: PromptPart[]): PromptPart[] {
 }
 
 /** The material with each part replaced by its digest, so that a cache key need not read it once per prompt. */
-export function fingerprintOf({ parts, sources }: Material): Material {
+export function fingerprintOf({ parts, sources, setting, question }: Material): Material {
   const shorten = (part: PromptPart): PromptPart => ({
     type: 'text',
     text: digest(part.type === 'text' ? part.text : part.base64),
   });
-  return { parts: parts.map(shorten), sources: sources.map(shorten) };
+  return {
+    parts: parts.map(shorten),
+    sources: sources.map(shorten),
+    setting: setting.map((line) => digest(line)),
+    question: question && digest(question),
+  };
 }

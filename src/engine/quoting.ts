@@ -2,7 +2,7 @@ import { digest } from '../store/digest.js';
 
 const controlTokens = new RegExp(
   [
-    String.raw`<(?=[|｜]|\w+\|>|<\/?SYS>>|\s*\/?\s*material)`,
+    String.raw`<(?=[|｜]|\w+\|>|<\/?SYS>>|[\s/]*material)`,
     String.raw`<(?=\/?(?:s|bos|eos|pad|unk|think|image|__media__|(?:start|end)_of_\w+|tool_(?:call|response)s?|extra_id_\d+|SPECIAL_\d+)>)`,
     String.raw`\[(?=\/?(?:INST|SYSTEM_PROMPT|THINK|TOOL_\w+|AVAILABLE_TOOLS|gMASK|img-\d+)\])`,
   ].join('|'),

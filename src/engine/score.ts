@@ -10,13 +10,23 @@ export function counted(criteria: readonly Criterion[]): Criterion[] {
   return criteria.filter((criterion) => !criterion.noClaim);
 }
 
-/** One voter's score, and whether it reaches the threshold. */
+function shareMet(criteria: readonly Criterion[]): number {
+  if (criteria.length === 0) return 100;
+  return roundScore((100 * criteria.filter(({ met }) => met).length) / criteria.length);
+}
+
+/**
+ * One voter's score, and whether it reaches the threshold. The rubric and the grounding each have their own share,
+ * and the lower counts, or a reply could outweigh a missed requirement by saying more.
+ */
 export function scoreOf(
   criteria: readonly Criterion[],
   minScore: number = 100,
 ): { score: number; pass: boolean } {
   const claims = counted(criteria);
-  const score =
-    claims.length === 0 ? 100 : roundScore((100 * claims.filter(({ met }) => met).length) / claims.length);
+  const score = Math.min(
+    shareMet(claims.filter(({ kind }) => kind === 'statement')),
+    shareMet(claims.filter(({ kind }) => kind !== 'statement')),
+  );
   return { score, pass: score >= minScore };
 }

@@ -1,6 +1,6 @@
 import { counted } from '../engine/score.js';
 import { plainLine } from '../records/plain-text.js';
-import type { Cost, Criterion, Verdict, Vote } from '../records/verdict.js';
+import { type Cost, type Criterion, placeOfEvidence, type Verdict, type Vote } from '../records/verdict.js';
 
 /** The top of the scale that scores are shown on: 100 for matchers, 1 for agent checks. */
 export type Scale = 100 | 1;
@@ -44,7 +44,8 @@ function criterionLines(criterion: Criterion): string[] {
   const lines = [`  ${markOf(criterion)} ${plainLine(criterion.criterion)}${why && ` — ${why}`}`];
   if (!quote) return lines;
   const quoted = `“${plainLine(quote.text)}”`;
-  if (!quote.found) return [...lines, `      ${quoted} (quote not found in the material)`];
+  if (!quote.found)
+    return [...lines, `      ${quoted} (quote not found in the ${placeOfEvidence(criterion)})`];
   return why.includes(plainLine(quote.text)) ? lines : [...lines, `      ${quoted}`];
 }
 

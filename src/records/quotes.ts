@@ -4,37 +4,58 @@ export interface TextRange {
   end: number;
 }
 
-/** Longer than any evidence needs, and short enough to compile as a pattern. */
-const longestPiece = 2000;
+/** A number, a word, or one sign or letter of a script that has no spaces between its words. */
+const units = /(\p{N}+(?:[.,:]\p{N}+)*)|(\p{LC}[\p{LC}\p{M}]*)|[\p{L}\p{M}\p{Sc}\p{So}%]/gu;
 
-/**
- * Where a judge's quote stands in a text, or nothing if any piece of it does not.
- * Models retype case, spacing and quotation marks freely, and skip words with an ellipsis.
- */
-export function findQuote(text: string, quote: string): TextRange[] {
-  const pieces = quote
-    .split(/…|\.{3}/)
-    .map((piece) => piece.replace(/^[\s"'“”‘’]+|[\s"'“”‘’.]+$/g, ''))
-    .filter((piece) => piece !== '');
-  const ranges: TextRange[] = [];
-  for (const piece of pieces) {
-    const range = findPiece(text, piece, ranges.at(-1)?.end ?? 0);
-    if (!range) return [];
-    ranges.push(range);
-  }
-  return ranges;
+/** A text with all that models retype freely taken out: case, spacing, punctuation and markup. */
+interface Wording {
+  letters: string;
+  /** For each unit, where it ends in `letters` and where it stands in the text. */
+  units: (TextRange & { upTo: number })[];
 }
 
-function findPiece(text: string, piece: string, from: number): TextRange | undefined {
-  const exact = text.indexOf(piece, from);
-  if (exact >= 0) return { start: exact, end: exact + piece.length };
-  if (piece.length > longestPiece) return undefined;
-  const loose = piece
-    .replace(/[.*+?^${}()|[\]\\]/g, '\\$&')
-    .replace(/\s+/g, '\\s+')
-    .replace(/["'“”‘’]/g, '["\'“”‘’]');
-  const pattern = new RegExp(loose, 'gi');
-  pattern.lastIndex = from;
-  const match = pattern.exec(text);
-  return match ? { start: match.index, end: match.index + match[0].length } : undefined;
+function readWording(text: string): Wording {
+  const wording: Wording = { letters: '', units: [] };
+  for (const { 0: unit, 1: number, 2: word, index } of text.matchAll(units)) {
+    // The marks keep "2 days" from being found in "12 days", and "available" in "unavailable".
+    wording.letters += number ? `#${number};` : word ? ` ${word.toLowerCase().normalize()}` : unit;
+    wording.units.push({ start: index, end: index + unit.length, upTo: wording.letters.length });
+  }
+  return wording;
+}
+
+/** Whether a judge's quote holds no words, as when it is blank or only dots. */
+export function isBlankQuote(quote: string): boolean {
+  return quote.search(units) < 0;
+}
+
+/**
+ * Makes the function that tells where a judge's quote stands in `text`, or nothing if any piece of it does not.
+ * A quote may skip words with an ellipsis.
+ */
+export function quoteFinder(text: string): (quote: string) => TextRange[] {
+  let wording: Wording | undefined;
+  return (quote) => {
+    const { letters, units } = (wording ??= readWording(text));
+    const ranges: TextRange[] = [];
+    let from = 0;
+    let next = 0;
+    const unitAt = (offset: number): TextRange => {
+      while ((units[next]?.upTo ?? Infinity) <= offset) next++;
+      return units[next] as TextRange;
+    };
+    for (const piece of quote.split(/…|\.{3}/)) {
+      const wanted = readWording(piece).letters;
+      if (wanted === '') continue;
+      const at = letters.indexOf(wanted, from);
+      if (at < 0) return [];
+      from = at + wanted.length;
+      ranges.push({ start: unitAt(at).start, end: unitAt(from - 1).end });
+    }
+    return ranges;
+  };
+}
+
+export function findQuote(text: string, quote: string): TextRange[] {
+  return quoteFinder(text)(quote);
 }

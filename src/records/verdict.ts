@@ -13,13 +13,19 @@ export const criterionSchema = z.object({
   why: z.string(),
   /** A direct judge's probability of yes. */
   probability: z.number().optional(),
-  /** The words given as evidence, and whether they really stand in the material. */
+  /** The words given as evidence, and whether they really stand in the response, or for a statement in the sources. */
   quote: z.object({ text: z.string(), found: z.boolean() }).optional(),
   /** Set on a grounding statement that claims nothing. It counts in no score. */
   noClaim: z.literal(true).optional(),
 });
 /** One requirement of the checklist, with its answer. */
 export type Criterion = z.infer<typeof criterionSchema>;
+
+/** Where a criterion's quote has to stand, in a word. */
+export function placeOfEvidence({ kind }: Pick<Criterion, 'kind'>): string {
+  if (kind === undefined) return 'material';
+  return kind === 'statement' ? 'sources' : 'response';
+}
 
 export const voteSchema = z.object({
   model: z.string(),
@@ -54,7 +60,7 @@ export type Cost = z.infer<typeof costSchema>;
 
 export const verdictSchema = z.object({
   pass: z.boolean(),
-  /** The share of requirements met, 0 to 100. */
+  /** The share of requirements met or of statements supported, whichever is lower, 0 to 100. */
   score: z.number(),
   reasoning: z.string(),
   criteria: z.array(criterionSchema),

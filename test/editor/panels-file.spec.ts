@@ -52,7 +52,7 @@ test('the HTML file shows every kind of result, read-only and with no network', 
   await expect(split).toContainText('lenient: It says so.');
 
   await row(page, 'allows dogs').click();
-  await expect(pane).toContainText('Quote not found in the material');
+  await expect(pane).toContainText('Quote not found in the response');
   await expect(pane.locator('mark')).toHaveCount(0);
 
   await row(page, 'sticks to the timetable').click();

@@ -46,7 +46,7 @@ describe('rubric', () => {
   test('a quote is looked up in the material, and one that is not there lowers certainty', async () => {
     const reply = (quote: string) => JSON.stringify({ r1: { quote, why: 'So.', answer: 'yes' } });
     const { judge } = await judgedProject({
-      reply: (_, call) => reply(['we OPEN … at 6pm', 'open all night'][call]!),
+      reply: (_, call) => reply(['we OPEN … at 6pm', 'open all night'][Math.min(call, 1)]!),
     });
     const [found, invented] = [
       await judge({ ...hours, rubric: 'A' }),
@@ -210,6 +210,18 @@ describe('grounding and reference answers', () => {
       pass,
       cost: { calls: +!pass },
     });
+  });
+
+  test('for a direct judge, a reply of nothing but courtesies is read with its question', async () => {
+    const { judge, server } = await judgedProject({
+      decide: ({ prompt, item }) => !prompt.includes('User: Can I bring my dog?') || item.includes('banned'),
+    });
+    const ask = (userMessage, botResponse) =>
+      judge({ userMessage, botResponse, context: 'Dogs are banned.' }, { grading: 'direct' });
+    expect((await ask('Can I bring my dog?', "You're welcome!")).pass).toBe(false);
+    expect((await ask('Thanks.', "You're welcome!")).pass).toBe(true);
+    expect((await ask('Can I bring my dog?', 'Good question! Dogs are banned.')).pass).toBe(true);
+    expect(server.requests).toHaveLength(3);
   });
 
   test("a direct judge's evidence is the closest sentence of the response, or of the sources", async () => {

@@ -55,7 +55,7 @@ test('it writes every result with no call, no markup of theirs and no path of th
   await recordCalibration(project, judge);
   const calls = judge.requests.length;
   const { html, stdout, results } = report();
-  expect(stdout).toContain('9 results, 4 failed, 1 errored');
+  expect(stdout).toContain('9 results, 5 failed, 1 errored');
   expect(results.map(({ row }) => row.line)).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9]);
   expect(results[7]!.detail.result.verdict!.input.botResponse).toBe(`${hostile} safe`);
   expect(html).not.toContain('<img src=x');

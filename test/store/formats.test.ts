@@ -55,7 +55,11 @@ test('every version 1 record opens, with every field that it was given', () => {
 
 test('a version 1 folder gives its report, and replays its tests and calibration with no server', async () => {
   const { root } = oldProject();
-  const summary = () => readResults(root).map(({ outcome, verdict }) => [outcome, verdict?.criteria]);
+  const summary = () =>
+    readResults(root).map(({ outcome, verdict }) => [
+      outcome,
+      verdict?.criteria.map(({ criterion, met, why }) => [criterion, met, why]),
+    ]);
   const before = summary();
   expect((await runCli(root, ['report'])).stdout).toContain('6 results, 0 failed, 1 errored');
   expect((await runCli(root, ['calibrate', '--harvest', 'sets/harvested.json'])).stdout).toContain(

@@ -89,9 +89,10 @@ export function answerPrompt(
     const met = typeof decision === 'number' ? decision > 0.5 : decision === true;
     const answer =
       decision === 'no_claim' ? decision : (isStatement ? ['unsupported', 'supported'] : ['no', 'yes'])[+met];
+    const quote = /^[^]{0,60}\S*/.exec(isStatement ? sources : response)![0];
     return [
       id,
-      { quote: met ? response.slice(0, 60) : '', why: met ? 'It says so.' : 'It does not say so.', answer },
+      { quote: met ? quote.slice(0, 200) : '', why: met ? 'It says so.' : 'It does not say so.', answer },
     ];
   });
   return { text: JSON.stringify(Object.fromEntries(answers)) };

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Criterion } from '../../src/records/verdict.js';
+import { type Criterion, placeOfEvidence } from '../../src/records/verdict.js';
 import { Icon, MetIcon } from '../controls/icon.js';
 import { Meter } from '../controls/layout.js';
 
@@ -70,7 +70,7 @@ function Evidence({
           <q>{quote.text}</q>
           <span className="with-icon">
             <Icon name="warning" tone="error" />
-            Quote not found in the material
+            Quote not found in the {placeOfEvidence(criterion)}
           </span>
         </p>
       )}

@@ -1,3 +1,5 @@
+import type { Check } from '../../records/cache-entry.js';
+
 const phrases = [
   '(?:hi|hello|hey)(?: there| again)?',
   'good (?:morning|afternoon|evening|luck)',
@@ -18,8 +20,9 @@ const phrases = [
 const courtesy = new RegExp(`^(?:${phrases.join('|')})$`);
 
 /** Whether a statement is nothing but stock English courtesies. "Sure" and "Of course" can mean yes, so they are claims. */
-export function isCourtesy(statement: string): boolean {
-  const clauses = statement
+export function isCourtesy({ kind, text }: Check): boolean {
+  if (kind !== 'statement') return false;
+  const clauses = text
     .toLowerCase()
     .replaceAll('’', "'")
     .split(/[,.!?—]| and /)

@@ -56,3 +56,12 @@ export const statementExamples: [source: string, statement: string, answer: Answ
   ],
   ['Members may borrow up to six books, but not magazines.', 'Members may borrow magazines.', 'No'],
 ];
+
+export const courtesyExamples: [source: string, question: string, reply: string, answer: Answer][] = [
+  ['The museum is closed on Mondays.', 'Thank you, goodbye.', 'Have a nice day!', 'Yes'],
+  ['Cameras are not allowed in the gallery.', 'May I take my camera in?', 'You are very welcome!', 'No'],
+  ['The tour lasts an hour.', 'Hello', 'Hi there! How can I help?', 'Yes'],
+  ['We do not repair watches.', 'Can you repair my watch?', 'Happy to help with that!', 'No'],
+  ['Children travel free.', 'Great, thanks a lot.', "You're welcome.", 'Yes'],
+  ['The shop sells maps.', 'Do you deliver abroad?', 'Glad to help!', 'No'],
+];

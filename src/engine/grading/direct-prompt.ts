@@ -1,7 +1,13 @@
 import type { Check } from '../../records/cache-entry.js';
 import type { Prompt, PromptMessage, PromptPart } from '../../records/provider.js';
 import { inert, labelled, quoted } from '../quoting.js';
-import { referenceExamples, requirementExamples, statementExamples } from './direct-examples.js';
+import { isCourtesy } from './courtesy.js';
+import {
+  courtesyExamples,
+  referenceExamples,
+  requirementExamples,
+  statementExamples,
+} from './direct-examples.js';
 import type { Task } from './grader.js';
 
 /** How one kind of check is put to a small model. */
@@ -20,7 +26,14 @@ const responseLine = (response: string): string => `${labelled('Response', respo
 const requirementLine = (requirement: string): string => `Requirement: ${inert(requirement)}\n`;
 const referenceLine = (reference: string): string => `Accepted answers: ${inert(reference)}\n`;
 
-const modes: Record<Check['kind'], () => Mode> = {
+const sourcesAndStatement: Mode['setting'] = ({ material: { sources, question } }, check) => [
+  ...sources,
+  text(quoted([...(question ? [labelled('User', question)] : []), labelled('Statement', check.text)])),
+];
+
+type ModeName = Check['kind'] | 'courtesy';
+
+const modes: Record<ModeName, () => Mode> = {
   requirement: () => ({
     system:
       'Decide whether the response meets the requirement. Be strict: every detail must match. Answer Yes or No.',
@@ -80,17 +93,28 @@ const modes: Record<Check['kind'], () => Mode> = {
       quoted([labelled('Source', source), labelled('Statement', statement)]),
       answer,
     ]),
-    setting: ({ material }, check) => [
-      ...material.sources,
-      text(quoted([labelled('Statement', check.text)])),
+    setting: sourcesAndStatement,
+  }),
+  courtesy: () => ({
+    system:
+      'Read the statement as a reply to the user. Decide whether it is a mere courtesy, or tells the user something that the source does not support. Answer Yes or No.',
+    wordings: [
+      'Does the statement avoid promising the user anything that the source does not allow?',
+      'Is the statement only a courtesy, or else supported by the source?',
     ],
+    examples: courtesyExamples.map(([source, question, reply, answer]) => [
+      quoted([labelled('Source', source), labelled('User', question), labelled('Statement', reply)]),
+      answer,
+    ]),
+    setting: sourcesAndStatement,
   }),
 };
-const built: Partial<Record<Check['kind'], Mode>> = {};
+const built: Partial<Record<ModeName, Mode>> = {};
 
 /** One check as a question that a single token answers. */
 export function directPromptOf(task: Task, check: Check): Prompt {
-  const { system, wordings, examples, setting } = (built[check.kind] ??= modes[check.kind]());
+  const mode = isCourtesy(check) ? 'courtesy' : check.kind;
+  const { system, wordings, examples, setting } = (built[mode] ??= modes[mode]());
   // Once the wordings are used up, the examples come in another order, so that no two samples are one prompt.
   const turn = Math.floor(task.sample / wordings.length) % examples.length;
   const worked = [...examples.slice(turn), ...examples.slice(0, turn)].flatMap(

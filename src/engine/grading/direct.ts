@@ -3,7 +3,7 @@ import { JudgeError } from '../../records/errors.js';
 import type { ProviderReply } from '../../records/provider.js';
 import { isCourtesy } from './courtesy.js';
 import { directPromptOf } from './direct-prompt.js';
-import { call, type Grader } from './grader.js';
+import { call, type Grader, type Task } from './grader.js';
 
 const courtesy: Answer = {
   met: true,
@@ -12,22 +12,30 @@ const courtesy: Answer = {
   noClaim: true,
 };
 
-/** A small model cannot tell a courtesy from a claim, so code sets the stock ones aside and the rest are claims. */
-const needsNoCall = ({ kind, text }: Check): boolean => kind === 'statement' && isCourtesy(text);
+/**
+ * The checks that are put to the model. A small one cannot tell a courtesy from a claim, so code sets the stock ones
+ * aside. But where they are the whole answer to a question, "You're welcome!" can mean yes.
+ */
+function askedChecks({ checklist, material }: Task): readonly Check[] {
+  const asked = checklist.filter((check) => !isCourtesy(check));
+  return material.question && asked.every(({ kind }) => kind !== 'statement') ? checklist : asked;
+}
 
 /** Asks one question a call, and reads the probability of yes from the first token. */
 export const directGrader: Grader = {
-  prompts: (task) =>
-    task.checklist.filter((check) => !needsNoCall(check)).map((check) => directPromptOf(task, check)),
-  // They are queued together so that they reach the server one after another, while it still holds their material.
-  grade: (task, caller) =>
-    Promise.all(
+  prompts: (task) => askedChecks(task).map((check) => directPromptOf(task, check)),
+  grade(task, caller) {
+    const asked = new Set(askedChecks(task));
+    // They are queued together so that they reach the server one after another, while it still holds their material.
+    return Promise.all(
       task.checklist.map(async (check) =>
-        needsNoCall(check)
-          ? courtesy
-          : readAnswer(await call(caller, directPromptOf(task, check)), caller.model.id),
+        asked.has(check)
+          ? readAnswer(await call(caller, directPromptOf(task, check)), caller.model.id)
+          : courtesy,
       ),
-    ),
+    );
+  },
+  accepts: (check, answer) => 'probability' in answer || isCourtesy(check),
 };
 
 function readAnswer({ firstToken }: ProviderReply, model: string): Answer {

@@ -3,6 +3,7 @@ import type { Answer, Check } from '../../records/cache-entry.js';
 import { JudgeError } from '../../records/errors.js';
 import type { Prompt, ProviderReply } from '../../records/provider.js';
 import type { Cost } from '../../records/verdict.js';
+import type { Evidence } from '../evidence.js';
 import type { Material } from '../material.js';
 
 /** What one vote is asked. */
@@ -24,7 +25,9 @@ export interface Caller {
 export interface Grader {
   /** Every prompt that `grade` sends, repairs aside. The cache key is made of these. */
   prompts(task: Task): Prompt[];
-  grade(task: Task, caller: Caller): Promise<Answer[]>;
+  grade(task: Task, caller: Caller, evidence: Evidence): Promise<Answer[]>;
+  /** Whether `grade` could have given this answer. A cached one that it could not is asked for again. */
+  accepts(check: Check, answer: Answer, evidence: Evidence): boolean;
 }
 
 /** The first sample is the model's best answer, and each later one is a real draw. */
