@@ -1,9 +1,12 @@
+import { randomUUID } from 'node:crypto';
+import { addressOf, languageModelId, providerOver } from '../providers/ai-sdk/language-model.js';
+import { isUnnamedMock, visibleSetUp, writtenSetUp } from '../providers/ai-sdk/model-set-up.js';
+import type { AppProvider } from '../providers/routes.js';
 import { invalidInput } from '../records/errors.js';
-import { appJudgePrefix, type JudgeInput } from '../records/input.js';
-import type { JudgeProvider } from '../records/provider.js';
+import type { JudgeInput } from '../records/input.js';
+import { type AppLanguageModel, isLanguageModel } from '../records/language-model.js';
+import { digest } from '../store/digest.js';
 import { filled, parseGiven } from './arguments.js';
-import { type AppLanguageModel, askLanguageModel, specifications } from './language-model.js';
-import { buildOf, isUnnamedMock } from './model-build.js';
 
 /** One of Judge Lens's own models, from `judgeModel`, or a model that `judgeVariant` has named. */
 export interface ConfiguredJudge {
@@ -15,7 +18,7 @@ export interface ConfiguredJudge {
 export type Judge = AppLanguageModel | ConfiguredJudge;
 
 /**
- * A judge from a model id such as `local/qwen3.5:4b`, with the project's keys, grading and cut.
+ * A judge by its name in the config file, or from a model id such as `local/qwen3.5:4b`, with the project's keys.
  * Without an id it is the judge that the matchers would use.
  */
 export function judgeModel(id?: string): ConfiguredJudge {
@@ -33,13 +36,13 @@ export function judgeVariant(name: string, model: AppLanguageModel): ConfiguredJ
 
 interface Seat {
   id: string | undefined;
-  provider?: JudgeProvider;
+  provider?: AppProvider;
 }
 
 /** The judges of one check, as the engine takes them. */
 export interface Panel {
   voters: Pick<JudgeInput, 'model' | 'jury'>;
-  providers: Map<string, JudgeProvider>;
+  providers: Map<string, AppProvider>;
 }
 
 /** Calls through one provider share one queue, so each model is wrapped once. */
@@ -48,22 +51,26 @@ let unnamedMocks = 0;
 
 function wrap(model: AppLanguageModel, variant?: string): Seat {
   const suffix = variant ?? (isUnnamedMock(model) ? ++unnamedMocks : undefined);
-  // Our own prefixes end with a slash.
-  const id = `${appJudgePrefix}${model.provider}:${model.modelId}${suffix ? `#${suffix}` : ''}`;
+  const id = `${languageModelId(model)}${suffix ? `#${suffix}` : ''}`;
   const build = variant ?? buildOf(model);
   return {
     id,
     provider: {
-      complete: (request) => askLanguageModel(model, request),
+      ...providerOver(model),
+      address: addressOf(model),
       describe: () => Promise.resolve({ build }),
     },
   };
 }
 
+/** A model whose set-up cannot be seen gets a build of its own, and so replays no votes but its own. */
+function buildOf(model: AppLanguageModel): string {
+  const setUp = isUnnamedMock(model) ? undefined : (visibleSetUp(model) ?? writtenSetUp(model));
+  return setUp === undefined ? randomUUID() : digest(setUp);
+}
+
 function checkedModel(given: unknown, field: string): AppLanguageModel {
-  const model = given as AppLanguageModel | undefined;
-  if (typeof model?.doGenerate === 'function' && specifications.includes(model.specificationVersion))
-    return model;
+  if (isLanguageModel(given)) return given;
   throw invalidInput(
     `${field} must be an AI SDK LanguageModel from ai 6 or 7, or judgeModel('<id>'). The agent's own model is never used in its place.`,
   );

@@ -7,10 +7,11 @@ import { JudgeError } from '../records/errors.js';
 import { exchangeOf } from '../records/exchange.js';
 import type { RecordedInput } from '../records/input.js';
 import { type AssertionResult, inputOf, lineInTest } from '../records/result.js';
-import type { Verdict } from '../records/verdict.js';
+import type { SeatedVerdict } from '../records/seat.js';
 import { readCacheFile } from '../store/cache.js';
 import { folders, listFolder } from '../store/judge-folder.js';
 import { readResultsInSlices } from '../store/results.js';
+import { type EarlierJudge, earlierJudges } from './leaving.js';
 import { materialKey } from './material-key.js';
 import { excerpt } from '../records/wording.js';
 
@@ -18,7 +19,7 @@ import { excerpt } from '../records/wording.js';
 export interface RecordedVerdict {
   key: string;
   name: string;
-  verdict: Verdict;
+  verdict: SeatedVerdict;
   /** Absent when only the cache remembers it, as after a CI run or once the response has changed. */
   result?: AssertionResult;
 }
@@ -45,7 +46,7 @@ export function placeOf(result: AssertionResult): string {
  */
 export async function recordedVerdicts(project: Project): Promise<RecordedVerdict[]> {
   const { root } = project;
-  const keyed = (verdict: Verdict | undefined, result?: AssertionResult): RecordedVerdict[] => {
+  const keyed = (verdict: SeatedVerdict | undefined, result?: AssertionResult): RecordedVerdict[] => {
     const key = verdict?.votes.length && !result?.agent?.custom && storedKey(root, verdict.input);
     return key ? [{ key, name: nameOf(verdict.input, result), verdict, result }] : [];
   };
@@ -63,6 +64,7 @@ export async function recordedVerdicts(project: Project): Promise<RecordedVerdic
 export interface RecordedQuestion {
   name: string;
   input: RecordedInput;
+  earlier: EarlierJudge[];
   result?: AssertionResult;
 }
 
@@ -73,16 +75,16 @@ export async function recordedQuestions(
   const results = (await readResultsInSlices(project.root)).filter(({ agent }) => !agent?.custom);
   const asked = await mapInSlices(results, (result): RecordedQuestion[] => {
     const input = inputOf(result);
-    return input && storedKey(project.root, input) ? [{ name: nameOf(input, result), input, result }] : [];
+    return input && storedKey(project.root, input) ? [{ name: nameOf(input, result), input, earlier: earlierJudges(result), result }] : [];
   });
   const questions = asked.flat();
   if (questions.length > 0) return { questions, lost: results.length - questions.length };
   // The cache also remembers rubrics that have since been rewritten, so it serves only where there are no results.
   const cached = await recordedVerdicts(project);
-  return { questions: cached.map(({ name, verdict }) => ({ name, input: verdict.input })), lost: 0 };
+  return { questions: cached.map(({ name, verdict }) => ({ name, input: verdict.input, earlier: verdict.votes })), lost: 0 };
 }
 
-function* cacheEntries(root: string): Generator<CacheEntry> {
+export function* cacheEntries(root: string): Generator<CacheEntry> {
   for (const file of listFolder(root, folders.cache)) {
     const entry = readCacheFile(root, file);
     if (entry) yield entry;

@@ -3,6 +3,7 @@ import { type Project, projectAt } from '../project/project.js';
 import { cacheModeOf } from '../project/run-settings.js';
 import type { Settings } from '../project/settings.js';
 import { providerVariables } from '../providers/catalog.js';
+import { type OpenedModel, openModel } from '../providers/judge-model.js';
 import { ollamaHostVariables } from '../providers/ollama/ollama-host.js';
 import { discoverModel, type ModelChoice, namedModel } from '../providers/routing.js';
 import { toErrorRecord } from '../records/errors.js';
@@ -48,7 +49,7 @@ export async function runDoctor(options: DoctorOptions): Promise<number> {
     print(`Config: ${file ?? 'none'}${custom && `, which registers ${custom}`}`);
     const replaysOnly = cacheModeOf(project.settings) === 'only';
     const { id, reason } = await choose(project, options);
-    print(`Judge: ${id}`, `Why: ${reason}`);
+    print(`Judge: ${id}`, `Why: ${reason}`, ...definitionLines(await openModel(project, id)));
 
     const { pass, votes, cost } = await judge({ ...trial, model: id }, { project, cache: 'off' });
     const tokens = cost.inputTokens === undefined ? '' : `, ${cost.inputTokens} tokens in`;
@@ -70,6 +71,15 @@ export async function runDoctor(options: DoctorOptions): Promise<number> {
 async function choose(project: Project, { model, tier }: DoctorOptions): Promise<ModelChoice> {
   if (model !== undefined) return { id: model, reason: '--model' };
   return (await namedModel(project, tier)) ?? discoverModel(project, { tier, vision: false });
+}
+
+function definitionLines({ definition, route }: OpenedModel): string[] {
+  const { name, model, definedBy, ...settings } = definition;
+  const asked = Object.entries(settings).map(([setting, value]) => `${setting} ${value}`);
+  return [
+    ...(definedBy === undefined ? [] : [`Model: ${route.id}`]),
+    ...(asked.length > 0 ? [`Asked with: ${asked.join(', ')}`] : []),
+  ];
 }
 
 function settingLines(settings: Settings): string[] {

@@ -1,17 +1,19 @@
-import type { Policy } from '../project/policy.js';
 import { pause } from '../project/time-slices.js';
+import { languageModelId } from '../providers/ai-sdk/language-model.js';
+import { defineJudge, type JudgePolicy } from '../providers/judge-definition.js';
+import { parseModelId } from '../providers/model-id.js';
 import type { CacheEntry, EntryOf } from '../records/cache-entry.js';
-import type { Verdict } from '../records/verdict.js';
+import type { SeatedVerdict } from '../records/seat.js';
 import { digest } from '../store/digest.js';
 import { voteOf } from './checklist-vote.js';
-import { cutOf } from './panel.js';
+import { defaultCut } from './panel.js';
 import { tally } from './tally.js';
 
 /** A verdict that a test was given, rebuilt from the cache alone. */
 export interface CachedVerdict {
   id: string;
   at: number;
-  verdict: Verdict;
+  verdict: SeatedVerdict;
 }
 
 /**
@@ -20,7 +22,7 @@ export interface CachedVerdict {
  */
 export async function verdictsOf(
   entries: Iterable<CacheEntry>,
-  policy: Pick<Policy, 'judges'>,
+  policy: JudgePolicy,
 ): Promise<CachedVerdict[]> {
   const panels = new Map<string, Map<string, EntryOf<'vote'>>>();
   for (const entry of entries) {
@@ -28,7 +30,9 @@ export async function verdictsOf(
     if (entry.kind !== 'vote' || entry.origin !== 'test') continue;
     // Without the panel's size, so that a vote first cached for one sample counts in a later panel of three.
     const { samples, minScore, ...judged } = entry.input;
-    const id = digest(JSON.stringify([judged, entry.checklist, judged.jury ?? [entry.model, entry.grading]]));
+    const { model, modelId, variant, grading } = entry;
+    const voters = judged.jury ?? [model, grading, modelId, variant];
+    const id = digest(JSON.stringify([judged, entry.checklist, voters]));
     const seats = panels.get(id) ?? new Map<string, EntryOf<'vote'>>();
     const seat = `${entry.sample} ${entry.model}`;
     if (entry.at >= (seats.get(seat)?.at ?? 0)) seats.set(seat, entry);
@@ -46,10 +50,20 @@ export async function verdictsOf(
       .map((entry) => ({
         model: entry.model,
         sample: entry.sample,
-        ...voteOf(entry, cutOf(policy, entry.model), true),
+        modelId: entry.modelId,
+        destination: entry.destination,
+        ...voteOf(entry, cutFor(entry, policy), true),
       }));
     if (votes.length < samples * (input.jury?.length ?? 1)) continue;
     verdicts.push({ id, at, verdict: tally(input, votes, { calls: 0, ms: 0 }) });
   }
   return verdicts;
+}
+
+/** Today's cut, unless the vote's judge has since been renamed or given another model. */
+function cutFor({ model: name, modelId, cut }: EntryOf<'vote'>, policy: JudgePolicy): number {
+  const now = defineJudge(policy, name);
+  const modelNow = typeof now.model === 'string' ? parseModelId(now.model, policy.providers).id : languageModelId(now.model);
+  const isSame = now.definedBy === undefined ? modelId === undefined : modelNow === modelId;
+  return (isSame ? now.cut : cut) ?? defaultCut;
 }

@@ -1,3 +1,4 @@
+import { isPlainSchema } from '../providers/plain-schema.js';
 import type { JudgeInput } from '../records/input.js';
 import { assertWithinLimit } from '../records/limits.js';
 import type { JsonSchema, Prompt } from '../records/provider.js';
@@ -54,7 +55,7 @@ export async function judgeCustom<Result>(
         ],
       },
     ],
-    schema: check.schema,
+    ...(isPlainSchema(check.schema) && { schema: check.schema }),
     maxTokens: 2000,
     ...samplingOf(sample),
   });

@@ -1,8 +1,8 @@
 import type { Project } from '../project/project.js';
 import type { CacheMode } from '../project/run-settings.js';
+import type { AppProvider } from '../providers/routes.js';
 import type { Origin } from '../records/cache-entry.js';
 import type { Grading } from '../records/input.js';
-import type { JudgeProvider } from '../records/provider.js';
 import type { Cost } from '../records/verdict.js';
 import { projectAt } from '../project/project.js';
 import { cacheModeOf } from '../project/run-settings.js';
@@ -21,7 +21,7 @@ export interface RunOptions {
   /** What image paths are relative to. By default, the project's root. */
   imageFolder?: string;
   /** Providers for model ids that routing does not know, such as an app's own `LanguageModel`. */
-  providers?: ReadonlyMap<string, JudgeProvider>;
+  providers?: ReadonlyMap<string, AppProvider>;
 }
 
 /** The options of one judgement with their defaults filled in, and what it has spent so far. */

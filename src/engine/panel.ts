@@ -1,39 +1,62 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Policy } from '../project/policy.js';
-import { type JudgeModel, modelOver, openModel } from '../providers/judge-model.js';
+import { ollamaCloud } from '../providers/built-in.js';
+import { type JudgeModel, openModel } from '../providers/judge-model.js';
 import { discoverModel, namedModel } from '../providers/routing.js';
 import type { CacheEntry, EntryOf } from '../records/cache-entry.js';
-import { JudgeError } from '../records/errors.js';
+import { invalidInput, JudgeError } from '../records/errors.js';
 import type { Grading, RecordedInput } from '../records/input.js';
 import type { ModelFacts } from '../records/provider.js';
+import type { Destination } from '../records/seat.js';
 import { type CacheKey, cacheKey, readCache, writeCache } from '../store/cache.js';
+import { digest } from '../store/digest.js';
 import type { Judgement } from './judgement.js';
 
-const defaultCut = 0.6;
+export const defaultCut = 0.6;
 /** Below this size, reasoned grading was measured near chance. */
 const smallestReasoner = 3e9;
 
-/** One model of the panel, and how it is graded. */
+/** A judge as one resolved value: a model, the way that it is asked, and where it is. */
 export interface Juror {
+  /** Its `id` is the judge's name, and it applies the judge's settings to every prompt. */
   model: JudgeModel;
+  /** The model behind the name, in the spelling that its votes are cached under. */
+  modelId: string;
+  isNamed: boolean;
   grading: Grading;
+  /** The probability above which a direct judge's requirement is met. */
   cut: number;
+  /** Stands for all that can change an answer, beside `modelId` and the prompt. Absent for a model as it comes. */
+  variant?: string;
   build?: string;
+  destination: Destination;
+  staysOnMachine: boolean;
   /** Caches what a replay with no server needs in order to seat this juror again. */
   remember(): void;
 }
 
-/** The probability above which a direct judge's requirement is met. */
-export function cutOf(policy: Pick<Policy, 'judges'>, model: string): number {
-  return policy.judges?.[model]?.cut ?? defaultCut;
-}
-
-/** The panel in the order of its ids, so that the order of a jury never matters. */
+/** The panel in the order of its names, so that the order of a jury never matters. */
 export async function seatPanel(input: RecordedInput, judgement: Judgement): Promise<Juror[]> {
   const named =
     input.jury?.toSorted() ?? input.model ?? (await namedModel(judgement.project, input.tier))?.id;
-  if (named !== undefined) return Promise.all([named].flat().map((id) => seat(id, judgement)));
-  return [await seatDiscovered(input, judgement)];
+  if (named === undefined) return [await seatDiscovered(input, judgement)];
+  const panel = await Promise.all([named].flat().map((name) => seat(name, judgement)));
+  assertDistinct(panel);
+  return panel;
+}
+
+/** Two names for one judge would share a cached vote, which would then count twice. */
+function assertDistinct(panel: readonly Juror[]): void {
+  const seen = new Map<string, string>();
+  for (const { model, modelId, variant, grading, cut } of panel) {
+    const voter = JSON.stringify([modelId, variant, grading === 'direct' && cut]);
+    const twin = seen.get(voter);
+    if (twin !== undefined) {
+      throw invalidInput(
+        `${twin} and ${model.id} in this jury are the same model, asked in the same way. Use samples for more votes from one judge.`,
+      );
+    }
+    seen.set(voter, model.id);
+  }
 }
 
 async function seatDiscovered(input: RecordedInput, judgement: Judgement): Promise<Juror> {
@@ -64,11 +87,11 @@ async function seatDiscovered(input: RecordedInput, judgement: Judgement): Promi
   };
 }
 
-async function seat(id: string, judgement: Judgement): Promise<Juror> {
-  const { project } = judgement;
-  const given = judgement.providers?.get(id);
-  const model = given ? modelOver(project, id, given) : await openModel(project, id);
-  const policy = await project.policy();
+async function seat(name: string, judgement: Judgement): Promise<Juror> {
+  const given = judgement.providers?.get(name);
+  const model = await openModel(judgement.project, name, given);
+  const { definition, route, tuning } = model;
+  const { id, setUp } = route;
   const key = cacheKey('facts', id);
   const remembered = model.describe && recall(judgement, key);
   let live: ModelFacts | undefined;
@@ -78,15 +101,20 @@ async function seat(id: string, judgement: Judgement): Promise<Juror> {
     if (given || judgement.cache !== 'only') live = await model.describe?.(judgement.signal);
   } catch (error) {
     // Cached votes of any build still replay, and the rest of a jury may outweigh this juror.
-    unavailable = replayingOnly(id, error);
+    unavailable = replayingOnly(name, error);
   }
   const parameters = (live ?? remembered?.facts)?.parameters;
   const isSmall = parameters !== undefined && parameters < smallestReasoner;
   return {
     model: unavailable ?? model,
-    grading: judgement.grading ?? policy.judges?.[id]?.grading ?? (isSmall ? 'direct' : 'reasoned'),
-    cut: cutOf(policy, id),
-    build: live?.build,
+    modelId: id,
+    isNamed: definition.definedBy !== undefined,
+    grading: judgement.grading ?? definition.grading ?? (isSmall ? 'direct' : 'reasoned'),
+    cut: definition.cut ?? defaultCut,
+    variant: (setUp ?? tuning) === undefined ? undefined : digest(JSON.stringify([setUp, tuning])),
+    build: live?.build ?? route.build,
+    destination: live?.cloud ? ollamaCloud : route.destination,
+    staysOnMachine: route.staysOnMachine === true && !live?.cloud,
     remember() {
       if (parameters !== undefined)
         update(judgement, key, remembered, { kind: 'facts', model: id, facts: { parameters } });

@@ -1,6 +1,7 @@
 import type { EntryOf } from '../records/cache-entry.js';
 import { JudgeError, toErrorRecord } from '../records/errors.js';
 import type { RecordedInput } from '../records/input.js';
+import type { Seat, SeatedVote } from '../records/seat.js';
 import { sumCosts, type Verdict, type Vote } from '../records/verdict.js';
 import { type CacheKey, cacheKey } from '../store/cache.js';
 import { cancelled } from './in-flight.js';
@@ -17,8 +18,8 @@ export async function holdVote(
 ): Promise<Verdict> {
   const votes = await Promise.all(
     panel.flatMap((juror) =>
-      Array.from({ length: input.samples ?? 1 }, async (_, sample): Promise<Vote> => {
-        const voter = { model: juror.model.id, sample };
+      Array.from({ length: input.samples ?? 1 }, async (_, sample): Promise<SeatedVote> => {
+        const voter = { model: juror.model.id, sample, ...seatTakenBy(juror) };
         try {
           const vote = await cast(juror, sample);
           juror.remember();
@@ -35,19 +36,26 @@ export async function holdVote(
   return tally(input, votes, sumCosts(judgement.costs));
 }
 
-/** Names a vote by who casts it and by what they are `asked`. */
+/** Names a vote by who casts it and by what they are `asked`. The judge's name and cut change no answer, and are left out. */
 export function voteKey<Kind extends 'vote' | 'custom'>(
   kind: Kind,
   juror: Juror,
   sample: number,
   ...asked: unknown[]
 ): CacheKey<Kind> {
-  return cacheKey(kind, juror.model.id, sample, ...asked);
+  const { modelId, variant } = juror;
+  return cacheKey(kind, variant === undefined ? modelId : [modelId, variant], sample, ...asked);
 }
 
-type Ballot = Pick<EntryOf<'vote'>, 'model' | 'sample' | 'build' | 'origin' | 'at' | 'input'>;
+type Ballot = Omit<EntryOf<'custom'>, 'kind' | 'result'>;
 
 /** What every cached vote says of who cast it, and on what. */
 export function ballotOf(input: RecordedInput, juror: Juror, sample: number, { origin }: Judgement): Ballot {
-  return { model: juror.model.id, sample, build: juror.build, origin, at: Date.now(), input };
+  const { model, isNamed, cut, variant, build } = juror;
+  const voter = { model: model.id, ...seatTakenBy(juror), ...(isNamed && { cut }), variant, build };
+  return { ...voter, sample, origin, at: Date.now(), input };
+}
+
+function seatTakenBy({ isNamed, modelId, destination }: Juror): Seat {
+  return { ...(isNamed && { modelId }), destination };
 }

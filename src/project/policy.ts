@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { configSchema, type JudgeConfig } from '../records/config.js';
 import { JudgeError, messageOf } from '../records/errors.js';
 import { describeIssues } from '../records/issues.js';
+import type { ConfigSource } from './config-source.js';
 import { captureProviders, type RegisteredProvider, registerProvider } from './provider-registry.js';
 
 export const configFiles = ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs'].map(
@@ -14,6 +15,8 @@ export interface Policy extends Omit<JudgeConfig, 'providers'> {
   /** Relative to the root; absent when the project has none. */
   file?: string;
   providers: RegisteredProvider[];
+  /** The code that built its providers and models. Absent when it built none. */
+  source?: ConfigSource;
 }
 
 /** Runs the project's config file, if it has one. */
@@ -27,7 +30,7 @@ export async function loadPolicy(root: string): Promise<Policy> {
     stackTraceLimit: number;
   };
   const { createJiti } = await import('jiti/static');
-  const requireTypeScript = createJiti(path, { moduleCache: false, interopDefault: false });
+  const requireTypeScript = createJiti(path, { moduleCache: false });
   let config: JudgeConfig = {};
   try {
     // Loading is synchronous so that no other project's config can register a provider meanwhile.
@@ -35,7 +38,12 @@ export async function loadPolicy(root: string): Promise<Policy> {
       config = configOf(requireTypeScript(path) as Record<string, unknown>);
       for (const [name, provider] of Object.entries(config.providers ?? {})) registerProvider(name, provider);
     });
-    return { ...config, file, providers };
+    const buildsModels =
+      providers.length > 0 || Object.values(config.judges ?? {}).some(({ model }) => typeof model === 'object');
+    const source = buildsModels
+      ? await (await import('./config-source.js')).readConfigSource(path)
+      : undefined;
+    return { ...config, file, providers, source };
   } catch (cause) {
     throw new JudgeError('INVALID_CONFIG', `${path}: ${messageOf(cause)}`, { cause });
   } finally {
@@ -43,8 +51,9 @@ export async function loadPolicy(root: string): Promise<Policy> {
   }
 }
 
+/** jiti gives a module with no default export as its own default. */
 function configOf(exported: Record<string, unknown>): JudgeConfig {
-  const parsed = configSchema.safeParse(exported.default ?? { ...exported });
+  const parsed = configSchema.safeParse({ ...(exported.default as object) });
   if (!parsed.success)
     throw new Error(`${describeIssues(parsed.error)}. Use: export default defineConfig({ … })`);
   return parsed.data;

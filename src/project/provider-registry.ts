@@ -27,7 +27,7 @@ export function registerProvider(
       'registerProvider needs a name, and a provider with a complete() method.',
     );
   }
-  (shared[slot] ??= new Map()).set(prefix, { name, prefix, provider });
+  (shared[slot] ??= new Map()).set(prefix.toLowerCase(), { name, prefix, provider });
 }
 
 /** The providers registered outside any config file. They serve every project in this process. */

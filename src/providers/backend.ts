@@ -1,5 +1,6 @@
 import type { JudgeErrorCode } from '../records/errors.js';
 import type { JudgeProvider, ModelFacts } from '../records/provider.js';
+import type { Destination } from '../records/seat.js';
 
 /** A provider, with what the shared limits need to queue its calls and to word its failures. */
 export interface Backend {
@@ -17,4 +18,21 @@ export interface Backend {
   hasUnknownKey?: boolean;
   /** What to do about a failure, where this backend knows better than the general advice. */
   advice?: Partial<Record<JudgeErrorCode, string>>;
+}
+
+/** The way to a model. The backend is resolved on first use, so a missing key or address spares replays. */
+export interface Route {
+  /** The model id without its prefix. */
+  name: string;
+  describes?: boolean;
+  /** What, beside the id, decides who answers, such as an address. It is part of the cache key. */
+  setUp?: string;
+  /** The build, where it is known with no server. */
+  build?: string;
+  destination: Destination;
+  /** The model is known to run on this machine. A gateway here may pass requests on, and so is not. */
+  staysOnMachine?: boolean;
+  /** Throws if the id could mean another server. It runs before any material is sent. */
+  assertMeant?: () => Promise<void>;
+  backend: () => Backend;
 }

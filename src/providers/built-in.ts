@@ -1,45 +1,71 @@
 import type { Project } from '../project/project.js';
 import { JudgeError } from '../records/errors.js';
 import { anthropicBackend } from './anthropic.js';
-import type { Backend } from './backend.js';
-import { variablesOf } from './catalog.js';
+import type { Backend, Route } from './backend.js';
+import { hostedProviders } from './catalog.js';
+import { destination, isLoopback, isOllamaCloudName, plainAddress, serverAt } from './destination.js';
+import { addressOf } from './keys.js';
+import type { ModelId } from './model-id.js';
 import { ollamaBackend } from './ollama/ollama-backend.js';
+import { ollamaHostOf } from './ollama/ollama-host.js';
 import { openAiBackend } from './openai/openai-backend.js';
 
-/** The way to a model. The backend is resolved on first use, so a missing key or address spares replays. */
-export interface Route {
-  /** The model id without its prefix. */
-  name: string;
-  describes?: boolean;
-  backend: () => Backend;
-}
+export const ollamaCloud = destination('ollama cloud', { local: false });
+export const editorService = destination('vscode', { local: false });
 
-/** Routes a model id by its prefix. An id with no known prefix belongs, whole, to the gateway. */
-export async function builtInRoute(project: Project, id: string): Promise<Route> {
+/** The way to a model that one of our own backends serves. */
+export async function builtInRoute(
+  project: Project,
+  servedBy: Extract<ModelId['servedBy'], string>,
+  name: string,
+): Promise<Route> {
   const { settings } = project;
-  const [, prefix, name = ''] = /^([^/]*)\/(.*)$/s.exec(id) ?? [];
-  switch (prefix) {
-    case 'anthropic':
-      return { name, backend: () => anthropicBackend(settings, name) };
-    case 'openai':
-    case 'openrouter':
-    case 'groq':
-    case 'nvidia':
-      return { name, backend: () => openAiBackend(settings, prefix, name) };
-    case 'local':
-      return { name, describes: true, backend: () => ollamaBackend(settings, name) };
+  switch (servedBy) {
+    case 'local': {
+      const host = ollamaHostOf(settings);
+      const isCloud = isOllamaCloudName(name);
+      return {
+        name,
+        describes: true,
+        destination: isCloud ? ollamaCloud : serverAt(host),
+        staysOnMachine: !isCloud && isLoopback(host),
+        backend: () => ollamaBackend(settings, name),
+      };
+    }
     case 'embedded': {
       const backend = await embeddedBackend(project);
-      return { name, describes: true, backend: () => backend };
+      return {
+        name,
+        describes: true,
+        destination: destination('embedded', { local: true }),
+        staysOnMachine: true,
+        backend: () => backend,
+      };
     }
     case 'vscode':
-      return { name, backend: () => refuseOutsideEditor(id) };
-    default:
+      return { name, destination: editorService, backend: () => refuseOutsideEditor(`vscode/${name}`) };
+    case 'gateway': {
+      const address = addressOf(settings, 'gateway')?.value;
+      const gateway = serverAt(address ?? 'no gateway');
       return {
-        name: id,
-        describes: settings(variablesOf('gateway').urlVariable) !== undefined,
-        backend: () => openAiBackend(settings, 'gateway', id),
+        name,
+        destination: gateway,
+        // As the build and not in the key, so that CI can replay with no address. Any other address is a miss.
+        build: address === undefined ? undefined : gateway.server,
+        backend: () => openAiBackend(settings, 'gateway', name),
       };
+    }
+    default: {
+      const { baseUrl } = hostedProviders[servedBy];
+      const address = plainAddress(addressOf(settings, servedBy)?.value ?? baseUrl);
+      return {
+        name,
+        destination: serverAt(address),
+        setUp: address === baseUrl ? undefined : address,
+        backend: () =>
+          servedBy === 'anthropic' ? anthropicBackend(settings, name) : openAiBackend(settings, servedBy, name),
+      };
+    }
   }
 }
 

@@ -1,32 +1,41 @@
 import { setMaxListeners } from 'node:events';
 import * as z from 'zod';
 import type { Project } from '../project/project.js';
-import { processProviders } from '../project/provider-registry.js';
 import { JudgeError } from '../records/errors.js';
 import { describeIssues } from '../records/issues.js';
 import {
-  type JudgeProvider,
   type ModelFacts,
   modelFactsSchema,
   type Prompt,
   type ProviderReply,
+  type Tuning,
 } from '../records/provider.js';
-import type { Backend } from './backend.js';
-import { builtInRoute, type Route } from './built-in.js';
+import type { Backend, Route } from './backend.js';
 import { explainFailure } from './failure-message.js';
+import { defineJudge, type JudgeDefinition } from './judge-definition.js';
 import { type Call, limitedCall, withinDeadline } from './limits/limited-call.js';
 import { prepared } from './limits/preparation.js';
+import { abortable } from './limits/waiting.js';
 import { imageCountOf } from './prompt-parts.js';
+import { type AppProvider, routeTo } from './routes.js';
 import { scrubWhole } from './secrets.js';
+import { chosenTuning, tuned } from './tuning.js';
 
 /** A model that is ready to ask, with queueing, deadline and retries in place. It throws only `JudgeError`. */
 export interface JudgeModel {
-  /** With its prefix. */
+  /** The judge's name or model id, as the user wrote it. */
   id: string;
   /** Absent when the backend has nothing to tell. Needs no key, loads no SDK, and fails fast. */
   describe?(signal?: AbortSignal): Promise<ModelFacts>;
   /** `ms` is the time in flight, without the wait in our own queue. */
   ask(prompt: Prompt, signal?: AbortSignal): Promise<ProviderReply & { ms: number }>;
+}
+
+/** A judge's model, with what decides its answers and where they come from. */
+export interface OpenedModel extends JudgeModel {
+  definition: JudgeDefinition;
+  route: Route & { id: string };
+  tuning?: Tuning;
 }
 
 const tokenCount = z.number().nonnegative().optional().catch(undefined);
@@ -40,34 +49,15 @@ const replySchema = z.object({
   firstToken: z.array(z.object({ token: z.string(), probability: z.number().min(0).max(1) })).optional(),
 });
 
-/** Opens a model id without touching its server or needing its key, so that a replay works with neither. */
-export async function openModel(project: Project, id: string): Promise<JudgeModel> {
-  const registered = [(await project.policy()).providers, processProviders()]
-    .flatMap((providers) =>
-      providers
-        .filter(({ prefix }) => id.startsWith(prefix))
-        .sort((a, b) => b.prefix.length - a.prefix.length),
-    )
-    .at(0);
-  return registered
-    ? modelOver(project, id, registered.provider, id.slice(registered.prefix.length))
-    : modelOn(project, id, await builtInRoute(project, id));
-}
-
-/** Puts the shared limits around a provider. Calls through one provider object share one queue. */
-export function modelOver(
-  project: Project,
-  id: string,
-  provider: JudgeProvider,
-  name: string = id,
-): JudgeModel {
-  const backend: Backend = { provider, label: 'The provider', queue: provider, hasUnknownKey: true };
-  return modelOn(project, id, { name, describes: provider.describe !== undefined, backend: () => backend });
-}
-
-function modelOn({ settings }: Project, id: string, { name, describes, backend }: Route): JudgeModel {
+/** Opens a judge's name or a model id without touching its server or needing its key, so that a replay works with neither. */
+export async function openModel(project: Project, judge: string, given?: AppProvider): Promise<OpenedModel> {
+  const { settings } = project;
+  const definition = defineJudge(await project.policy(), judge);
+  const route = await routeTo(project, definition, given);
+  const tuning = chosenTuning(definition);
+  const { id, name, describes, backend } = route;
   if (name.trim() === '')
-    throw new JudgeError('NO_MODEL', `"${id}" names no model. Add one after the prefix.`);
+    throw new JudgeError('NO_MODEL', `"${judge}" names no model. Add one after the prefix.`);
 
   let resolved: Backend | undefined;
   const guarded = async <T>(
@@ -81,15 +71,28 @@ function modelOn({ settings }: Project, id: string, { name, describes, backend }
       signal?.throwIfAborted();
       return await work(call);
     } catch (thrown) {
-      if (signal?.aborted) throw new JudgeError('CANCELLED', `The call to ${id} was cancelled.`);
+      if (signal?.aborted) throw cancelledCall(id);
       throw explainFailure(thrown, call);
     }
   };
   return {
-    id,
+    id: judge,
+    definition,
+    route,
+    tuning,
     ...(describes && { describe: (signal) => guarded(signal, (call) => factsOf(call, name)) }),
-    ask: (prompt, signal) => guarded(signal, (call) => replyTo(call, name, prompt)),
+    async ask(prompt, signal) {
+      if (signal) setMaxListeners(0, signal);
+      await abortable(route.assertMeant?.() ?? Promise.resolve(), signal).catch((error: unknown) => {
+        throw signal?.aborted ? cancelledCall(id) : error;
+      });
+      return guarded(signal, (call) => replyTo(call, name, tuned(prompt, tuning)));
+    },
   };
+}
+
+function cancelledCall(id: string): JudgeError {
+  return new JudgeError('CANCELLED', `The call to ${id} was cancelled.`);
 }
 
 async function factsOf(call: Call, model: string): Promise<ModelFacts> {

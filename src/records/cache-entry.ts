@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { gradingSchema, recordedInputSchema } from './input.js';
 import { modelFactsSchema } from './provider.js';
+import { seatSchema } from './seat.js';
 import { checkKindSchema } from './verdict.js';
 
 export const originSchema = z.enum(['test', 'calibration', 'probe', 'trial']);
@@ -19,7 +20,13 @@ export const answerSchema = z.union([
 export type Answer = z.infer<typeof answerSchema>;
 
 const ballot = {
+  /** The judge's name or model id, as it was written. */
   model: z.string(),
+  ...seatSchema.shape,
+  /** A named judge's cut, for when the config file no longer has that judge. */
+  cut: z.number().optional(),
+  /** Tells apart the set-ups and settings that one name has stood for. */
+  variant: z.string().optional(),
   sample: z.number(),
   build: z.string().optional(),
   origin: originSchema,

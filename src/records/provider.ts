@@ -65,6 +65,8 @@ export const modelFactsSchema = z.object({
   /** The parameter count. Under three billion, the judge is graded directly. */
   parameters: z.number().optional(),
   vision: z.boolean().optional(),
+  /** The server passes this model's requests on to a hosted service. */
+  cloud: z.boolean().optional(),
   /** Changes when the same name comes to mean other weights, which makes cached votes misses. */
   build: z.string().optional(),
 });

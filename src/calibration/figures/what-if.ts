@@ -44,7 +44,7 @@ export function thresholdsOf(cases: readonly JudgedCase[]): JudgeReport['thresho
 /** The cut that best fits the labels, if the judge is one direct model and each label has two cases or more. */
 export function cutAdviceOf(cases: readonly JudgedCase[]): CutAdvice | undefined {
   const votes = cases.flatMap(({ verdict }) => verdict.votes).filter((vote) => vote.criteria);
-  const { model, cut: current } = votes[0] ?? {};
+  const { model, modelId, cut: current } = votes[0] ?? {};
   if (current === undefined || votes.some((vote) => vote.model !== model || vote.cut !== current))
     return undefined;
 
@@ -70,7 +70,10 @@ export function cutAdviceOf(cases: readonly JudgedCase[]): CutAdvice | undefined
     suggested,
     crossValidated: agreementOf(heldOut),
     improves: suggested !== current && fitOf(heldOut) > fitOf(cases),
-    configLine: `judges: { ${JSON.stringify(model)}: { grading: "direct", cut: ${suggested} } },`,
+    // A whole entry, pasted over a named judge, would lose its model.
+    configLine: modelId
+      ? `grading: "direct", cut: ${suggested}, // in judges[${JSON.stringify(model)}]`
+      : `judges: { ${JSON.stringify(model)}: { grading: "direct", cut: ${suggested} } },`,
   };
 }
 

@@ -10,6 +10,7 @@ import { mapInSlices, pause } from '../../project/time-slices.js';
 import { exchangeOf } from '../../records/exchange.js';
 import { appJudgePrefix, listOf, type RecordedInput } from '../../records/input.js';
 import { judgeMany } from '../judge-many.js';
+import { type EarlierJudge, findLeaving, type Leaving } from '../leaving.js';
 import { materialKey, withoutJudge } from '../material-key.js';
 import { placeOf, type RecordedQuestion, recordedQuestions } from '../recorded.js';
 import { count } from '../../records/wording.js';
@@ -45,10 +46,12 @@ export interface ProbePlan {
   calls: number;
   /** What is not probed, and why. */
   notices: string[];
+  /** Ask before running the plan, if this is set. */
+  leaving?: Leaving;
 }
 
 export interface ProbeOptions {
-  /** In place of the judge that each test asked for. */
+  /** In place of the judge that each assertion had. */
   model?: string;
   /** Only the first so many assertions. */
   limit?: number;
@@ -60,8 +63,8 @@ export interface ProbeOptions {
 export async function planProbes(project: Project, options: ProbeOptions = {}): Promise<ProbePlan> {
   const { questions: recorded, lost } = await recordedQuestions(project);
   const texts = recorded.filter(({ input }) => input.image === undefined);
-  const positive = texts.filter(({ result }) => !result?.negated);
-  const questionOf = ({ input }: RecordedQuestion): string =>
+  const positive = texts.filter(({ result }) => !result?.negated).map(onItsJudge);
+  const questionOf = ({ input, earlier }: RecordedQuestion): string =>
     JSON.stringify([
       materialKey(withReply(input, '')),
       input.minScore,
@@ -69,14 +72,15 @@ export async function planProbes(project: Project, options: ProbeOptions = {}): 
       input.jury,
       input.samples,
       input.tier,
+      judgesKey(earlier),
     ]);
   const all = [...new Map(await mapInSlices(positive, (one) => [questionOf(one), one] as const)).values()];
   const assertions = all.slice(0, options.limit);
 
   const ofEach = await mapInSlices(assertions, ({ name, input, result }, assertion) => {
-    const asked = withJudge(input, options.model);
+    const asked = options.model ? { ...withoutJudge(input), model: options.model } : input;
     const forbids = result?.matcher === 'judge.safety' || onlyForbids(listOf(input.rubric));
-    return repliesFor(input, unrelatedAnswer(all, assertion)).map(([kind, reply]): Probe => ({
+    return repliesFor(input, unrelatedAnswer(all, assertion, options.model !== undefined)).map(([kind, reply]): Probe => ({
       assertion,
       name,
       source: result && placeOf(result),
@@ -96,31 +100,48 @@ export async function planProbes(project: Project, options: ProbeOptions = {}): 
       'with sources and no rubric: a reply that claims nothing passes grounding by design, so only replies with claims are tried. Add a rubric to demand an answer',
     ],
     [
-      options.model ? 0 : assertions.filter(({ input }) => namesAppJudge(input)).length,
+      options.model ? 0 : assertions.filter(({ earlier }) => earlier.some(isAppJudge)).length,
       "judged by the app's own model, which only a test can build: probed with the project's judge instead",
     ],
   ];
+  const uncached = await withoutCached(project, probes, options);
+  // Cached probes count too: one that replays here may still miss on the build that the server has now.
+  const needsNoConsent = options.model !== undefined || (options.cache ?? cacheModeOf(project.settings)) === 'only';
+  const sendings = needsNoConsent ? [] : assertions.map(({ input, earlier }) => ({ voters: input, earlier }));
   return {
     assertions: assertions.length,
     probes,
-    calls: await countCalls(project, probes, options),
+    calls: await countCalls(project, uncached, options),
+    leaving: await findLeaving(project, sendings),
     notices: remarks
       .filter(([amount]) => amount > 0)
       .map(([amount, why]) => `${count(amount, 'assertion')} ${why}.`),
   };
 }
 
-function namesAppJudge({ model, jury }: RecordedInput): boolean {
-  return [...listOf(model), ...listOf(jury)].some((id) => id.startsWith(appJudgePrefix));
+function isAppJudge({ model }: EarlierJudge): boolean {
+  return model?.startsWith(appJudgePrefix) === true;
 }
 
-function withJudge(input: RecordedInput, model: string | undefined): RecordedInput {
-  if (model) return { ...withoutJudge(input), model };
-  return namesAppJudge(input) ? withoutJudge(input) : input;
+/** A question that names the judges which it had, whatever the settings name now. */
+function onItsJudge(question: RecordedQuestion): RecordedQuestion {
+  const { input, earlier } = question;
+  if (earlier.some(isAppJudge)) return { ...question, input: withoutJudge(input) };
+  const names = [...new Set(earlier.flatMap(({ model }) => model ?? []))];
+  if (names.length === 0) return question;
+  const voters = names.length > 1 ? { jury: names } : { model: names[0] };
+  return { ...question, input: { ...withoutJudge(input), ...voters, samples: input.samples } };
 }
 
-/** The answer of a test that shares no question, answer, requirement or source with this one. */
-function unrelatedAnswer(all: readonly RecordedQuestion[], index: number): string | undefined {
+function judgesKey(earlier: readonly EarlierJudge[]): string {
+  return [...new Set(earlier.map(({ model, destination }) => `${model} ${destination?.server}`))].join();
+}
+
+/**
+ * The answer of a test that shares no question, answer, requirement or source with this one.
+ * It had the same judges, since an answer that stayed on a local judge must not reach another's.
+ */
+function unrelatedAnswer(all: readonly RecordedQuestion[], index: number, isJudgeNamed: boolean): string | undefined {
   const partsOf = (input: RecordedInput): (string | undefined)[] => {
     const { earlier, response } = exchangeOf(input);
     const question = earlier.findLast(({ role }) => role === 'user')?.content;
@@ -132,30 +153,42 @@ function unrelatedAnswer(all: readonly RecordedQuestion[], index: number): strin
       ...listOf(input.context),
     ];
   };
-  const inputAt = (place: number): RecordedInput => (all[place % all.length] as RecordedQuestion).input;
-  const own = new Set(partsOf(inputAt(index)).filter(Boolean));
+  const questionAt = (place: number): RecordedQuestion => all[place % all.length] as RecordedQuestion;
+  const own = new Set(partsOf(questionAt(index).input).filter(Boolean));
+  const judges = judgesKey(questionAt(index).earlier);
   for (let step = 1; step < Math.min(all.length, neighboursTried); step++) {
-    const parts = partsOf(inputAt(index + step));
+    const { input, earlier } = questionAt(index + step);
+    if (!isJudgeNamed && judgesKey(earlier) !== judges) continue;
+    const parts = partsOf(input);
     if (parts[0]?.trim() && !parts.some((part) => own.has(part))) return parts[0];
   }
   return undefined;
 }
 
-async function countCalls(
+/** The probes that would be sent to a judge. */
+async function withoutCached(
   project: Project,
   probes: readonly Probe[],
   { cache = cacheModeOf(project.settings), signal }: ProbeOptions,
-): Promise<number> {
-  if (cache === 'only') return 0;
+): Promise<Probe[]> {
+  if (cache === 'only') return [];
   const cached = new Set<Probe>();
   if (cache === 'on') {
     await judgeMany(probes, { project, signal, cache: 'only', origin: 'probe' }, (probe, { verdict }) => {
       if (verdict) cached.add(probe);
     });
   }
+  return probes.filter((probe) => !cached.has(probe));
+}
+
+async function countCalls(
+  project: Project,
+  probes: readonly Probe[],
+  { cache, signal }: ProbeOptions,
+): Promise<number> {
   const judgement = startJudgement({ project, signal, cache });
   let calls = 0;
-  for (const { input } of probes.filter((probe) => !cached.has(probe))) {
+  for (const { input } of probes) {
     await pause();
     if (signal?.aborted) throw cancelled();
     const panel = await seatPanel(input, judgement);

@@ -3,10 +3,13 @@ import { calibrate } from '../../calibration/calibrate.js';
 import { confirmAll } from '../../calibration/dataset/edit.js';
 import { loadDataset } from '../../calibration/dataset/read.js';
 import { defaultDataset } from '../../calibration/default-dataset.js';
+import { findLeavingCases } from '../../calibration/leaving-cases.js';
+import { casesIn, countedCases } from '../../calibration/scope.js';
 import { count } from '../../records/wording.js';
 import { projectAt } from '../../project/project.js';
 import { cacheModeOf } from '../../project/run-settings.js';
 import type { CalibrationReport, JudgeSpec } from '../../records/calibration.js';
+import { confirmLeaving } from '../confirm-leaving.js';
 import { runInterruptibly } from '../long-run.js';
 import { print, printError, printJson } from '../terminal.js';
 import type { CalibrateFlags } from './command.js';
@@ -17,11 +20,16 @@ const exitCodes = { met: 0, failed: 1, unmeasured: 2 };
 
 export async function measure(named: string[], flags: CalibrateFlags): Promise<void> {
   const project = projectAt();
-  const datasets = named.length > 0 ? named : [defaultDataset(project.root)];
-  if (flags.confirmAll) await confirmEverything(datasets);
+  const files = named.length > 0 ? named : [defaultDataset(project.root)];
+  if (flags.confirmAll) await confirmEverything(files);
+  const datasets = files.map((file) => loadDataset(file));
   const { minAccuracy, minKappa, maxFalsePass, maxFalsePassRate, limit, shard } = flags;
   const gates = { minAccuracy, minKappa, maxFalsePass, maxFalsePassRate };
   const cache = flags.cache ? cacheModeOf(project.settings) : 'off';
+  if (!flags.model && !flags.jury && cache !== 'only') {
+    const cases = casesIn(countedCases(datasets, gates), { limit, shard });
+    await confirmLeaving(await findLeavingCases(project, datasets, cases), 'case');
+  }
   const report = await runInterruptibly(cache === 'on', (controls) =>
     calibrate({ project, datasets, judges: judgesOf(flags), gates, limit, shard, cache, ...controls }),
   );

@@ -14,7 +14,7 @@ export function registerProbeCommand(program: Command): void {
   program
     .command('probe')
     .description("find false passes with no labels, by trying bad replies on your tests' rubrics")
-    .option('--model <id>', 'probe this judge in place of the one that each test asks for', filled)
+    .option('--model <id>', 'probe this judge in place of the one that each assertion had', filled)
     .option('--limit <n>', 'only the first n assertions', wholeNumber(1))
     .option('--add <dataset>', 'add what got through to a dataset, for review', filled)
     .option('--no-cache', 'neither read nor write the cache')

@@ -11,6 +11,7 @@ import { cacheModeOf } from '../../project/run-settings.js';
 import { invalidInput } from '../../records/errors.js';
 import { exchangeOf } from '../../records/exchange.js';
 import { listOf } from '../../records/input.js';
+import { confirmLeaving } from '../confirm-leaving.js';
 import { costText, errorLines, firstOf } from '../layout.js';
 import { runInterruptibly } from '../long-run.js';
 import { runTestsFirst } from '../no-results.js';
@@ -33,6 +34,7 @@ export async function probe({ model, limit, add, dryRun, json, ...flags }: Probe
     `${count(probes.length, 'probe')} on ${count(assertions, 'assertion')} will take ${count(calls, 'call')}.`,
   );
   if (dryRun) return json ? printJson({ assertions, probes: probes.length, calls, notices }) : undefined;
+  await confirmLeaving(plan.leaving, 'assertion');
 
   const report = await runInterruptibly(cache === 'on', (controls) =>
     runProbes(plan, { project, cache, ...controls }),

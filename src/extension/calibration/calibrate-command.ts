@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { calibrate, type RunKeeper } from '../../calibration/calibrate.js';
+import { countedCases } from '../../calibration/scope.js';
 import type { Project } from '../../project/project.js';
 import { JudgeError } from '../../records/errors.js';
 import { assertTrusted } from '../actions/actions.js';
@@ -34,7 +35,7 @@ export function registerCalibrate(services: Services, panels: Panels): void {
 
     const { text, file } = textOnScreen(uri);
     const datasets = [await inWorker('parseDataset', text, file)];
-    if (!datasets[0]?.cases.some(({ reviewed }) => reviewed)) {
+    if (countedCases(datasets).length === 0) {
       const review = { title: 'Review Labels', command: 'judgeLens.reviewLabels', arguments: [uri] };
       return actions.notify(
         'Warning',

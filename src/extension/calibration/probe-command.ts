@@ -3,6 +3,7 @@ import { runProbes } from '../../calibration/probe/run.js';
 import { count } from '../../records/wording.js';
 import { assertTrusted } from '../actions/actions.js';
 import type { Panels } from '../panels/register-panels.js';
+import { confirmLeaving } from '../rejudge/leaving-machine.js';
 import type { Services } from '../services.js';
 import { pickProject } from '../workspace/pick-project.js';
 import { reportTo } from './progress.js';
@@ -28,6 +29,7 @@ export function registerProbe(services: Services, panels: Panels): void {
       ...plan.notices,
     ].join('\n\n');
     if (!(await actions.confirm(question, 'Run Probes', detail))) return;
+    if (!(await confirmLeaving(services, plan.leaving))) return;
 
     const report = await actions.withProgress('Probing rubrics', (signal, progress) =>
       runProbes(plan, { project, signal, onProgress: reportTo(progress) }),

@@ -13,6 +13,12 @@ async function complete(request: ProviderRequest): Promise<ProviderReply> {
   if (imageCountOf(request) > 0) {
     throw new JudgeError('NO_VISION', `${id} cannot be sent images. Use another judge for this assertion.`);
   }
+  if (request.tuning) {
+    throw new JudgeError(
+      'INVALID_CONFIG',
+      `The editor's models take no ${Object.keys(request.tuning).join(' or ')}. Remove it from the judge that uses ${id}.`,
+    );
+  }
   const model = await modelNamed(request.model);
   const cancellation = new vscode.CancellationTokenSource();
   request.signal.addEventListener('abort', () => cancellation.cancel());

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Project } from '../../project/project.js';
 import { recommendedModels } from '../../providers/catalog.js';
+import { judgeNames } from '../../providers/judge-definition.js';
 import { listOllamaModels } from '../../providers/routing.js';
 import { inertText } from '../actions/inert-text.js';
 import { editorPrefix } from './editor-models.js';
@@ -31,6 +32,7 @@ export async function modelChoices(
   const configured = [...Object.values(policy.tierModels ?? {}), ...Object.keys(policy.judges ?? {})];
   const choices: (readonly [id: string, description: string])[] = [
     ...(current ? [[current.value, `in use, from ${current.source}`] as const] : []),
+    ...judgeNames(policy).map((name) => [name, 'a judge named in the config file'] as const),
     ...configured.map((id) => [id, 'in the config file'] as const),
     ...installed.map(({ id, parameters }) => [id, `installed in Ollama${sizeOf(parameters)}`] as const),
     ...inEditor.map(({ id, name }) => [editorPrefix + id, `${name}, in the editor only`] as const),
@@ -56,7 +58,7 @@ export async function idsOf(
   if (ids.length === picked.length) return ids;
   const typed = await vscode.window.showInputBox({
     title,
-    prompt: 'A model id, with the prefix of its provider',
+    prompt: "A model id with the prefix of its provider, or a judge's name",
     placeHolder: 'openai/<model>',
     validateInput: (value) => problemWithModelId(value.trim()),
   });

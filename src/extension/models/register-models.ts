@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { ignoreDotenv } from '../../project/ignore-dotenv.js';
 import { registerProvider } from '../../project/provider-registry.js';
-import { providerVariables } from '../../providers/catalog.js';
+import { variablesOf } from '../../providers/catalog.js';
+import { defineJudge } from '../../providers/judge-definition.js';
 import { keyOf } from '../../providers/keys.js';
+import { isHosted, parseModelId } from '../../providers/model-id.js';
 import { invalidInput } from '../../records/errors.js';
 import { assertTrusted } from '../actions/actions.js';
 import type { Services } from '../services.js';
@@ -34,7 +36,10 @@ async function selectModel(services: Services): Promise<void> {
   );
   const [id] = (await idsOf(picked && [picked], title)) ?? [];
   if (!id) return;
-  if (id.startsWith(editorPrefix)) {
+  const policy = await project.policy();
+  const { model } = defineJudge(policy, id);
+  const parsed = typeof model === 'string' ? parseModelId(model, policy.providers) : undefined;
+  if (parsed?.id.startsWith(editorPrefix)) {
     throw invalidInput(`Tests cannot call ${id}. Use it with "Re-judge with…" or "Judge: Calibrate".`);
   }
 
@@ -54,9 +59,8 @@ async function selectModel(services: Services): Promise<void> {
       : `${inEffect?.source} names ${inEffect?.value}, and is stronger`;
     return services.actions.notify('Warning', `${file} now names ${id}, but it is not in effect: ${why}.`);
   }
-  const missing = providerVariables.find(
-    ({ provider }) => id.startsWith(`${provider}/`) && !keyOf(settings, provider),
-  );
+  const provider = parsed && isHosted(parsed.servedBy) ? parsed.servedBy : undefined;
+  const missing = provider && !keyOf(settings, provider) && variablesOf(provider);
   services.actions.notify(
     'Information',
     `The judge is now ${id}, in ${file}${addedRule ? ', which .gitignore now lists' : ''}.${missing ? ` It needs ${missing.keyVariable}.` : ''}`,

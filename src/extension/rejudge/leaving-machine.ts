@@ -1,26 +1,25 @@
-import { namedModel } from '../../providers/routing.js';
-import { judgeOf } from '../../records/result.js';
+import { earlierJudges, findLeaving, type Leaving } from '../../calibration/leaving.js';
 import type { Services } from '../services.js';
 import type { Plan } from './plan.js';
-
-const isLocal = (model: string): boolean => /^(local|embedded)\//.test(model);
 
 /** A test run can name a local judge for private material, and the editor sees only the project's own. It asks first. */
 export async function mayLeaveMachine(
   services: Services,
   plans: readonly Pick<Plan, 'root' | 'input' | 'before'>[],
 ): Promise<boolean> {
-  const checked = new Set<string>();
-  for (const { root, input, before } of plans) {
-    const ran = before && judgeOf(before);
-    const setting = `${input.tier} ${root}`;
-    if (!ran || !isLocal(ran) || input.model || input.jury || checked.has(setting)) continue;
-    checked.add(setting);
-    const now = await namedModel(await services.openProject(root), input.tier);
-    if (!now || isLocal(now.id)) continue;
-    const detail = `Its judge was ${ran}. The judge is now ${now.id} (${now.reason}).`;
-    if (!(await services.actions.confirm('Send this response to another judge?', 'Send', detail)))
-      return false;
+  for (const root of new Set(plans.map((plan) => plan.root))) {
+    const sendings = plans
+      .filter((plan) => plan.root === root)
+      .map(({ input, before }) => ({ voters: input, earlier: before ? earlierJudges(before) : [] }));
+    const leaving = await findLeaving(await services.openProject(root), sendings);
+    if (!(await confirmLeaving(services, leaving))) return false;
   }
   return true;
+}
+
+/** Whether to go on. It asks only if something is leaving. */
+export async function confirmLeaving({ actions }: Services, leaving: Leaving | undefined): Promise<boolean> {
+  if (!leaving) return true;
+  const detail = `Its judge was ${leaving.from}. The judge is now ${leaving.to}, on another server.`;
+  return actions.confirm('Send this response to another judge?', 'Send', detail);
 }

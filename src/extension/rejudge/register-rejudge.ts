@@ -50,7 +50,11 @@ export function registerRejudge(services: Services): void {
     const entry = await pickEntry([...tests.values()], 'Run Test');
     if (!entry) return;
     const { root, result } = entry;
-    if (await mayLeaveMachine(services, [{ root, input: inputOf(result) ?? {}, before: result }]))
+    // The test runs whole, with every assertion in it. An app's own model is the test's to choose.
+    const judged = (results.project(root)?.results ?? [result])
+      .filter(({ run, agent }) => run === result.run && !agent?.appJudge)
+      .map((before) => ({ root, input: inputOf(before) ?? {}, before }));
+    if (await mayLeaveMachine(services, judged))
       notices.show('Ran the test', await runTestAgain(services, entry));
   };
 

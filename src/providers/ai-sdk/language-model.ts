@@ -1,19 +1,14 @@
-import { refusals } from '../providers/openai/chat-request.js';
-import { assertReadWhole } from '../providers/openai/read-whole.js';
-import { withoutRefused } from '../providers/optional-parameters.js';
-import { JudgeError } from '../records/errors.js';
-import type { PromptPart, ProviderReply, ProviderRequest } from '../records/provider.js';
-
-/** An AI SDK `LanguageModel` object, from `ai` 6 or 7. */
-export interface AppLanguageModel {
-  readonly specificationVersion: string;
-  readonly provider: string;
-  readonly modelId: string;
-  doGenerate(options: never): PromiseLike<unknown>;
-}
+import { JudgeError } from '../../records/errors.js';
+import { appJudgePrefix } from '../../records/input.js';
+import type { AppLanguageModel } from '../../records/language-model.js';
+import type { JudgeProvider, PromptPart, ProviderReply, ProviderRequest } from '../../records/provider.js';
+import { refusals } from '../openai/chat-request.js';
+import { assertReadWhole } from '../openai/read-whole.js';
+import { withoutRefused } from '../optional-parameters.js';
+import { assertHonoured, effortOptions, type SettingsAccount } from './settings.js';
 
 /** Specification v2 gives strings and numbers where v3 and v4 give objects. */
-interface Generated {
+interface Generated extends SettingsAccount {
   content: { type: string; text?: string }[];
   finishReason: string | { unified: string; raw?: string };
   usage?: {
@@ -24,7 +19,19 @@ interface Generated {
   response?: { body?: { system_fingerprint?: unknown } };
 }
 
-export const specifications = ['v2', 'v3', 'v4'];
+export function languageModelId({ provider, modelId }: AppLanguageModel): string {
+  // Our own prefixes end with a slash.
+  return `${appJudgePrefix}${provider}:${modelId}`;
+}
+
+/** Calls through one provider share one queue, so each model is wrapped once. */
+const providers = new WeakMap<AppLanguageModel, JudgeProvider>();
+
+export function providerOver(model: AppLanguageModel): JudgeProvider {
+  const provider = providers.get(model) ?? { complete: (request) => askLanguageModel(model, request) };
+  providers.set(model, provider);
+  return provider;
+}
 
 /** Where the official providers keep their address. A wrapped model hides it. */
 export function addressOf(model: AppLanguageModel): string | undefined {
@@ -40,28 +47,31 @@ export function addressOf(model: AppLanguageModel): string | undefined {
 
 /**
  * Asks through the provider specification rather than `generateText`: that is the same in `ai` 6 and 7,
- * loads neither, and adds no retries or parsing to ours. The token limit is left to the app's model,
- * since nothing tells how much of it thinking would take.
+ * loads neither, and adds no retries or parsing to ours. Unless the user set a token limit, it is
+ * left to the model, since nothing tells how much of it thinking would take.
  */
-export async function askLanguageModel(
+async function askLanguageModel(
   model: AppLanguageModel,
   request: ProviderRequest,
 ): Promise<ProviderReply> {
-  const { system, messages, schema, temperature, seed, signal } = request;
+  const { system, messages, schema, temperature, seed, signal, tuning = {} } = request;
   const prompt = [
     { role: 'system', content: system },
-    ...messages.map(({ role, parts }) => ({ role, content: parts.map(partOf) })),
+    ...messages.map(({ role, parts }) => ({ role, content: parts.map((part) => partOf(part, model)) })),
   ];
   const generated = await withoutRefused(request.model, refusals, async (wanted) => {
     const options = {
       prompt,
       abortSignal: signal,
-      ...(wanted('temperature') && { temperature }),
+      ...((tuning.temperature !== undefined || wanted('temperature')) && { temperature }),
+      ...(tuning.maxOutputTokens !== undefined && { maxOutputTokens: tuning.maxOutputTokens }),
+      ...(tuning.reasoningEffort !== undefined && effortOptions(model, tuning.reasoningEffort)),
       ...(seed !== undefined && wanted('seed') && { seed }),
-      ...(schema && wanted('response_format') && { responseFormat: { type: 'json', schema } }),
+      ...(schema && wanted('response_format', schema) && { responseFormat: { type: 'json', schema } }),
     };
     return (await model.doGenerate(options as never)) as Generated;
   });
+  assertHonoured(model, request, generated);
   const text = generated.content.map((part) => (part.type === 'text' ? part.text : '')).join('');
   const reply = { text, stop: stopOf(generated, request.model), usage: usageOf(generated) };
   const fromOllama = generated.response?.body?.system_fingerprint === 'fp_ollama';
@@ -78,11 +88,13 @@ export async function askLanguageModel(
   return reply;
 }
 
-function partOf(part: PromptPart): object {
-  if (part.type !== 'text') throw new JudgeError('NO_VISION', 'Agent checks judge text only.');
+function partOf(part: PromptPart, { specificationVersion }: AppLanguageModel): object {
   // Other providers find a shared prefix by themselves, and ignore this.
   const caching = { providerOptions: { anthropic: { cacheControl: { type: 'ephemeral' } } } };
-  return { type: 'text', text: part.text, ...(part.endsSharedPrefix && caching) };
+  const mark = part.endsSharedPrefix && caching;
+  if (part.type === 'text') return { type: 'text', text: part.text, ...mark };
+  const data = specificationVersion === 'v4' ? { type: 'data', data: part.base64 } : part.base64;
+  return { type: 'file', mediaType: part.mediaType, data, ...mark };
 }
 
 function stopOf({ finishReason }: Generated, id: string): ProviderReply['stop'] {

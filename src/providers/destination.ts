@@ -1,0 +1,44 @@
+import { hash } from 'node:crypto';
+import type { Settings } from '../project/settings.js';
+import type { Destination } from '../records/seat.js';
+import { hostedProviders } from './catalog.js';
+
+/** Names of headers, options and query fields that say who is calling, and not who answers. A replay may have none. */
+export const callerField = /key|auth|token|secret|cookie|user-agent|version|organization|project/i;
+
+/** An address without what identifies the caller, and without the path that an SDK appends. */
+export function plainAddress(address: string): string {
+  if (!URL.canParse(address)) return address;
+  const { origin, pathname, searchParams } = new URL(address);
+  const query = [...searchParams].filter(([name]) => !callerField.test(name)).sort();
+  const path = pathname.replace(/\/$/, '').replace(/\/chat\/completions$|\/v1\/messages$/, '');
+  return origin + path + (query.length > 0 ? `?${new URLSearchParams(query).toString()}` : '');
+}
+
+/** The addresses that these variables hold. Their other values, such as keys and paths, differ by machine. */
+export function addressesIn(settings: Settings, variables: readonly string[]): string[] {
+  return variables
+    .map((name) => settings(name)?.value ?? '')
+    .filter((value) => /^https?:\/\//i.test(value))
+    .map(plainAddress);
+}
+
+/** Any server but a hosted provider's own may be the user's, chosen to keep material private. */
+export function serverAt(address: string): Destination {
+  const origin = URL.canParse(address) && new URL(address).origin;
+  const isHosted = Object.values(hostedProviders).some(({ baseUrl }) => new URL(baseUrl).origin === origin);
+  return destination(plainAddress(address), { local: !isHosted });
+}
+
+export function destination(server: string, { local }: { local: boolean }): Destination {
+  return { server: hash('sha256', server).slice(0, 16), local };
+}
+
+export function isLoopback(address: string): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(address).hostname);
+}
+
+/** Ollama passes these on to its hosted service. */
+export function isOllamaCloudName(name: string): boolean {
+  return /[:-]cloud$/i.test(name);
+}
