@@ -34,7 +34,7 @@ export function earlierJudges({ verdict, error }: Pick<AssertionResult, 'verdict
   if (verdict?.votes.length) return verdict.votes;
   const input = verdict?.input ?? error?.input;
   // An error records `JUDGE_MODEL`, which a tier may have overruled.
-  const meant = listOf(input?.jury ?? input?.model ?? (input?.tier ? undefined : error?.judge));
+  const meant = listOf(input?.jury ?? input?.model ?? (input?.tier ? undefined : error?.judge?.split(' + ')));
   return meant.length > 0 ? meant.map((model) => ({ model })) : [{}];
 }
 

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { configSchema, type JudgeConfig } from '../records/config.js';
 import { JudgeError, messageOf } from '../records/errors.js';
 import { describeIssues } from '../records/issues.js';
@@ -31,6 +31,7 @@ export async function loadPolicy(root: string): Promise<Policy> {
   };
   const { createJiti } = await import('jiti/static');
   const requireTypeScript = createJiti(path, { moduleCache: false });
+  const loadedBefore = new Set(Object.keys(requireTypeScript.cache));
   let config: JudgeConfig = {};
   try {
     // Loading is synchronous so that no other project's config can register a provider meanwhile.
@@ -48,6 +49,11 @@ export async function loadPolicy(root: string): Promise<Policy> {
     throw new JudgeError('INVALID_CONFIG', `${path}: ${messageOf(cause)}`, { cause });
   } finally {
     Object.assign(Error, { prepareStackTrace, stackTraceLimit });
+    // jiti leaves JSON and CommonJS files to Node, whose cache would hide an edit from the editor.
+    for (const loaded of Object.keys(requireTypeScript.cache)) {
+      const isOwn = loaded.startsWith(root + sep) && !loaded.split(sep).includes('node_modules');
+      if (isOwn && !loadedBefore.has(loaded)) Reflect.deleteProperty(requireTypeScript.cache, loaded);
+    }
   }
 }
 

@@ -1,0 +1,110 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { earlierJudges, findLeaving } from '../../src/calibration/leaving.js';
+import { confirmLeaving } from '../../src/cli/confirm-leaving.js';
+import { serverAt } from '../../src/providers/destination.js';
+import { workbench } from '../calibration/workbench.js';
+import { projectWith, serveOllama } from '../providers/servers.js';
+import { startJudgeServer } from '../support/judge-server.js';
+
+const secret = { userMessage: 'My PIN?', botResponse: 'It is 4921, apple.', rubric: ['Mentions apple'] };
+const boat = { userMessage: 'How do I get there?', botResponse: 'By boat.', rubric: ['Mentions boat'] };
+const configFile = 'config/aiJudge.config.ts';
+const naming = (model: string) => `export default { judges: { support: { model: '${model}' } } };`;
+
+/** Tests run on the workbench's gateway. `env` names a hosted judge in its place. */
+async function withHosted(files = {}) {
+  const hosted = await startJudgeServer();
+  onTestFinished(() => hosted.close());
+  const keys = { OPENAI_BASE_URL: hosted.url, OPENAI_API_KEY: 'sk-1' };
+  return { ...(await workbench(undefined, {}, files)), hosted, keys, env: { ...keys, JUDGE_MODEL: 'openai/gpt' } };
+}
+
+test.each(['results', 'the cache alone'])('probe asks the judge that each assertion had, by %s', async (from) => {
+  const { assert, cli, server, hosted, env, root } = await withHosted();
+  await assert('pin', secret);
+  if (from !== 'results') rmSync(join(root, '.judge/results'), { recursive: true });
+  expect((await cli('probe', env)).stdout).toContain('judged by test-judge');
+  expect([server.requests.length, hosted.requests.length]).toEqual([5, 0]);
+});
+
+test("probe does not try a locally judged answer on another assertion's hosted judge", async () => {
+  const { assert, cli, hosted, keys } = await withHosted();
+  projectWith(keys);
+  await assert('pin', secret);
+  await assert('travel', { ...boat, model: 'openai/gpt' });
+  await cli('probe');
+  expect(hosted.requests.length).toBeGreaterThan(1);
+  expect(JSON.stringify(hosted.requests)).not.toContain('4921');
+});
+
+test('with no terminal, probe refuses a name that now means another server, until it is named', async () => {
+  const { assert, cli, hosted, keys, write } = await withHosted({ [configFile]: naming('test-judge') });
+  await assert('pin', { ...secret, model: 'support' });
+  write(configFile, naming('openai/gpt'));
+  expect(await cli('probe', keys)).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/support \(test-judge\).*support \(openai\/gpt\).*Nothing was sent.*--model/),
+  });
+  expect(hosted.requests).toEqual([]);
+  await cli('probe --model support', keys);
+  expect(hosted.requests).toHaveLength(4);
+});
+
+test('calibrate refuses to take harvested cases to another server, until that judge is named once', async () => {
+  const { assert, cli, hosted, env, read, write } = await withHosted();
+  await assert('pin', secret);
+  await cli('calibrate --harvest cases.json');
+  write('cases.json', read().replace('Mentions apple', 'Names an apple'));
+  expect(await cli('calibrate cases.json --confirm-all', env)).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/1 case was last given to test-judge.*openai\/gpt.*--model/),
+  });
+  expect(hosted.requests).toEqual([]);
+  expect((await cli('calibrate cases.json')).code).toBe(0);
+  expect((await cli('calibrate cases.json --model openai/gpt', env)).code).toBe(0);
+  expect((await cli('calibrate cases.json --no-cache', env)).code).toBe(0);
+  expect(hosted.requests).toHaveLength(2);
+});
+
+const onOwnServer = { model: 'mine', destination: serverAt('http://gpu-box:8000/v1') };
+const onOpenAi = { model: 'openai/gpt', destination: serverAt('https://api.openai.com/v1') };
+
+test.each([
+  ['a local judge', 'embedded/a/b-4B.gguf', false, [onOwnServer]],
+  ['a local judge', 'local/here:8b', false, [onOwnServer]],
+  ['a local judge', 'local/big:120b-cloud', true, [onOwnServer]],
+  ['a local judge', 'local/copied:latest', true, [onOwnServer]],
+  ['a local judge', 'behind-a-loopback-gateway', true, [onOwnServer]],
+  ['a hosted judge', 'anthropic/claude', false, [onOpenAi]],
+  ['a mixed jury', 'anthropic/claude', true, [onOwnServer, onOpenAi]],
+  ['a local judge of the first release', 'anthropic/claude', true, [{ model: 'local/a' }]],
+  ['a gateway of the first release', 'mine', false, [{ model: 'mine' }]],
+  ['a hosted judge of the first release', 'anthropic/claude', false, [{ model: 'openai/gpt' }]],
+  ['an error with no judge on record', 'openai/gpt', true, earlierJudges({ error: { code: 'NO_MODEL', message: '' } })],
+])('from %s to %s, asking first is %s', async (_, model, asks, earlier) => {
+  const ollama = await serveOllama({ 'here:8b': {}, 'copied:latest': { cloud: true } });
+  const { project } = projectWith({ OLLAMA_HOST: ollama.url, JUDGE_GATEWAY_BASE_URL: `${ollama.url}/v1` });
+  const leaving = await findLeaving(project, [{ voters: { jury: ['embedded/a/c-4B.gguf', model] }, earlier }]);
+  expect(leaving?.to).toBe(asks ? model : undefined);
+  expect(ollama.asked).toEqual([]);
+});
+
+test.each([
+  ['y\r', true],
+  ['\r', false],
+  ['\u0004', false],
+])('at a terminal, the answer %j sends: %s', async (typed, sends) => {
+  const [input, output] = [new PassThrough(), new PassThrough()].map((end) => Object.assign(end, { isTTY: true }));
+  const spies = [
+    vi.spyOn(process, 'stdin', 'get').mockReturnValue(input as never),
+    vi.spyOn(process, 'stderr', 'get').mockReturnValue(output as never),
+  ];
+  const agreed = confirmLeaving({ count: 2, from: 'local/a', to: 'openai/b' }, 'case');
+  for (const spy of spies) spy.mockRestore();
+  input.write(typed);
+  expect(await agreed.then(() => true, () => false)).toBe(sends);
+  expect(String(output.read())).toMatch(/2 cases.*local\/a.*openai\/b.*Send it\?/s);
+});
