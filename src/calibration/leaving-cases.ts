@@ -49,6 +49,8 @@ async function judgesByMaterial(root: string): Promise<Map<string, EarlierJudge[
 
 /** A case whose rubric was rewritten in review still holds the same private material. */
 function privateKey(imageFolder: string, input: RecordedInput): string {
-  const material = { ...input, rubric: 'Any.', referenceAnswer: undefined, strict: undefined };
-  return storedKey(imageFolder, material) ?? JSON.stringify(material);
+  const { userMessage, botResponse, conversation, context, image, referenceImage } = input;
+  const given = Object.entries({ userMessage, botResponse, conversation, context, image, referenceImage });
+  const material = Object.fromEntries(given.filter(([, value]) => value !== undefined));
+  return storedKey(imageFolder, { ...material, rubric: 'Any.' }) ?? JSON.stringify(material);
 }

@@ -30,7 +30,10 @@ export interface Leaving {
 }
 
 /** Who judged a result, or would have but for an error. */
-export function earlierJudges({ verdict, error }: Pick<AssertionResult, 'verdict' | 'error'>): EarlierJudge[] {
+export function earlierJudges({
+  verdict,
+  error,
+}: Pick<AssertionResult, 'verdict' | 'error'>): EarlierJudge[] {
   if (verdict?.votes.length) return verdict.votes;
   const input = verdict?.input ?? error?.input;
   // An error records `JUDGE_MODEL`, which a tier may have overruled.
@@ -42,7 +45,10 @@ export function earlierJudges({ verdict, error }: Pick<AssertionResult, 'verdict
  * The one rule of every command and editor action: material that a local judge had goes to no other server
  * unasked, unless the model there is known to run on this machine. It sends no material itself.
  */
-export async function findLeaving(project: Project, sendings: Iterable<Sending>): Promise<Leaving | undefined> {
+export async function findLeaving(
+  project: Project,
+  sendings: Iterable<Sending>,
+): Promise<Leaving | undefined> {
   const panels = new Map<string, Juror[]>();
   const [from, to] = [new Set<string>(), new Set<string>()];
   let count = 0;
@@ -56,7 +62,8 @@ export async function findLeaving(project: Project, sendings: Iterable<Sending>)
     const strangers = panel.filter((juror) => !earlier.some((judge) => isAtServerOf(judge, juror)));
     if (strangers.length === 0) continue;
     count++;
-    for (const { model = 'a judge that is not on record', modelId } of local) from.add(inWords(model, modelId));
+    for (const { model = 'a judge that is not on record', modelId } of local)
+      from.add(inWords(model, modelId));
     for (const { model, isNamed, modelId } of strangers) to.add(inWords(model.id, isNamed && modelId));
   }
   return count > 0 ? { count, from: [...from].join(', '), to: [...to].join(', ') } : undefined;

@@ -75,13 +75,18 @@ export async function recordedQuestions(
   const results = (await readResultsInSlices(project.root)).filter(({ agent }) => !agent?.custom);
   const asked = await mapInSlices(results, (result): RecordedQuestion[] => {
     const input = inputOf(result);
-    return input && storedKey(project.root, input) ? [{ name: nameOf(input, result), input, earlier: earlierJudges(result), result }] : [];
+    return input && storedKey(project.root, input)
+      ? [{ name: nameOf(input, result), input, earlier: earlierJudges(result), result }]
+      : [];
   });
   const questions = asked.flat();
   if (questions.length > 0) return { questions, lost: results.length - questions.length };
   // The cache also remembers rubrics that have since been rewritten, so it serves only where there are no results.
   const cached = await recordedVerdicts(project);
-  return { questions: cached.map(({ name, verdict }) => ({ name, input: verdict.input, earlier: verdict.votes })), lost: 0 };
+  return {
+    questions: cached.map(({ name, verdict }) => ({ name, input: verdict.input, earlier: verdict.votes })),
+    lost: 0,
+  };
 }
 
 export function* cacheEntries(root: string): Generator<CacheEntry> {

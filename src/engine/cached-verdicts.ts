@@ -63,7 +63,8 @@ export async function verdictsOf(
 /** Today's cut, unless the vote's judge has since been renamed or given another model. */
 function cutFor({ model: name, modelId, cut }: EntryOf<'vote'>, policy: JudgePolicy): number {
   const now = defineJudge(policy, name);
-  const modelNow = typeof now.model === 'string' ? parseModelId(now.model, policy.providers).id : languageModelId(now.model);
+  const modelNow =
+    typeof now.model === 'string' ? parseModelId(now.model, policy.providers).id : languageModelId(now.model);
   const isSame = now.definedBy === undefined ? modelId === undefined : modelNow === modelId;
   return (isSame ? now.cut : cut) ?? defaultCut;
 }

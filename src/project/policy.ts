@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join, sep } from 'node:path';
 import { configSchema, type JudgeConfig } from '../records/config.js';
 import { JudgeError, messageOf } from '../records/errors.js';
@@ -31,7 +32,8 @@ export async function loadPolicy(root: string): Promise<Policy> {
   };
   const { createJiti } = await import('jiti/static');
   const requireTypeScript = createJiti(path, { moduleCache: false });
-  const loadedBefore = new Set(Object.keys(requireTypeScript.cache));
+  const { cache } = createRequire(path);
+  const loadedBefore = new Set(Object.keys(cache));
   let config: JudgeConfig = {};
   try {
     // Loading is synchronous so that no other project's config can register a provider meanwhile.
@@ -40,7 +42,8 @@ export async function loadPolicy(root: string): Promise<Policy> {
       for (const [name, provider] of Object.entries(config.providers ?? {})) registerProvider(name, provider);
     });
     const buildsModels =
-      providers.length > 0 || Object.values(config.judges ?? {}).some(({ model }) => typeof model === 'object');
+      providers.length > 0 ||
+      Object.values(config.judges ?? {}).some(({ model }) => typeof model === 'object');
     const source = buildsModels
       ? await (await import('./config-source.js')).readConfigSource(path)
       : undefined;
@@ -50,9 +53,9 @@ export async function loadPolicy(root: string): Promise<Policy> {
   } finally {
     Object.assign(Error, { prepareStackTrace, stackTraceLimit });
     // jiti leaves JSON and CommonJS files to Node, whose cache would hide an edit from the editor.
-    for (const loaded of Object.keys(requireTypeScript.cache)) {
+    for (const loaded of Object.keys(cache)) {
       const isOwn = loaded.startsWith(root + sep) && !loaded.split(sep).includes('node_modules');
-      if (isOwn && !loadedBefore.has(loaded)) Reflect.deleteProperty(requireTypeScript.cache, loaded);
+      if (isOwn && !loadedBefore.has(loaded)) Reflect.deleteProperty(cache, loaded);
     }
   }
 }

@@ -63,7 +63,9 @@ export async function builtInRoute(
         destination: serverAt(address),
         setUp: address === baseUrl ? undefined : address,
         backend: () =>
-          servedBy === 'anthropic' ? anthropicBackend(settings, name) : openAiBackend(settings, servedBy, name),
+          servedBy === 'anthropic'
+            ? anthropicBackend(settings, name)
+            : openAiBackend(settings, servedBy, name),
       };
     }
   }

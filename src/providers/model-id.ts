@@ -5,7 +5,12 @@ export const gatewayPrefix = 'gateway/';
 /** Insists on the provider of the prefix that follows, where the gateway has a model of the same id. */
 export const providerPrefix = 'provider/';
 
-const builtInPrefixes = [...(Object.keys(hostedProviders) as HostedName[]), 'local', 'embedded', 'vscode'] as const;
+const builtInPrefixes = [
+  ...(Object.keys(hostedProviders) as HostedName[]),
+  'local',
+  'embedded',
+  'vscode',
+] as const;
 
 /** A model id, taken apart. */
 export interface ModelId {
@@ -48,7 +53,9 @@ function prefixed(written: string, ofProject: readonly RegisteredProvider[]): Mo
 /** Spaces before a prefix must not hide it, as in `--jury "a, local/b"`. */
 function after(prefix: string, written: string): string | undefined {
   const id = written.trimStart();
-  return id.slice(0, prefix.length).toLowerCase() === prefix.toLowerCase() ? id.slice(prefix.length) : undefined;
+  return id.slice(0, prefix.length).toLowerCase() === prefix.toLowerCase()
+    ? id.slice(prefix.length)
+    : undefined;
 }
 
 export function isHosted(servedBy: ModelId['servedBy']): servedBy is HostedName {

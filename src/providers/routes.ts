@@ -71,8 +71,7 @@ function languageModelRoute(
     ({ model: other }) => typeof other === 'object' && other !== model && languageModelId(other) === id,
   );
   const setUp =
-    visibleSetUp(model) ??
-    JSON.stringify([configSetUp(project, policy), address, hasNamesake && definedBy]);
+    visibleSetUp(model) ?? JSON.stringify([configSetUp(project, policy), address, hasNamesake && definedBy]);
   return {
     id,
     ...routeOver(providerOver(model), id),

@@ -19,16 +19,24 @@ async function withHosted(files = {}) {
   const hosted = await startJudgeServer();
   onTestFinished(() => hosted.close());
   const keys = { OPENAI_BASE_URL: hosted.url, OPENAI_API_KEY: 'sk-1' };
-  return { ...(await workbench(undefined, {}, files)), hosted, keys, env: { ...keys, JUDGE_MODEL: 'openai/gpt' } };
+  return {
+    ...(await workbench(undefined, {}, files)),
+    hosted,
+    keys,
+    env: { ...keys, JUDGE_MODEL: 'openai/gpt' },
+  };
 }
 
-test.each(['results', 'the cache alone'])('probe asks the judge that each assertion had, by %s', async (from) => {
-  const { assert, cli, server, hosted, env, root } = await withHosted();
-  await assert('pin', secret);
-  if (from !== 'results') rmSync(join(root, '.judge/results'), { recursive: true });
-  expect((await cli('probe', env)).stdout).toContain('judged by test-judge');
-  expect([server.requests.length, hosted.requests.length]).toEqual([5, 0]);
-});
+test.each(['results', 'the cache alone'])(
+  'probe asks the judge that each assertion had, by %s',
+  async (from) => {
+    const { assert, cli, server, hosted, env, root } = await withHosted();
+    await assert('pin', secret);
+    if (from !== 'results') rmSync(join(root, '.judge/results'), { recursive: true });
+    expect((await cli('probe', env)).stdout).toContain('judged by test-judge');
+    expect([server.requests.length, hosted.requests.length]).toEqual([5, 0]);
+  },
+);
 
 test("probe does not try a locally judged answer on another assertion's hosted judge", async () => {
   const { assert, cli, hosted, keys } = await withHosted();
@@ -46,7 +54,9 @@ test('with no terminal, probe refuses a name that now means another server, unti
   write(configFile, naming('openai/gpt'));
   expect(await cli('probe', keys)).toMatchObject({
     code: 2,
-    stderr: expect.stringMatching(/support \(test-judge\).*support \(openai\/gpt\).*Nothing was sent.*--model/),
+    stderr: expect.stringMatching(
+      /support \(test-judge\).*support \(openai\/gpt\).*Nothing was sent.*--model/,
+    ),
   });
   expect(hosted.requests).toEqual([]);
   await cli('probe --model support', keys);
@@ -83,11 +93,18 @@ test.each([
   ['a local judge of the first release', 'anthropic/claude', true, [{ model: 'local/a' }]],
   ['a gateway of the first release', 'mine', false, [{ model: 'mine' }]],
   ['a hosted judge of the first release', 'anthropic/claude', false, [{ model: 'openai/gpt' }]],
-  ['an error with no judge on record', 'openai/gpt', true, earlierJudges({ error: { code: 'NO_MODEL', message: '' } })],
+  [
+    'an error with no judge on record',
+    'openai/gpt',
+    true,
+    earlierJudges({ error: { code: 'NO_MODEL', message: '' } }),
+  ],
 ])('from %s to %s, asking first is %s', async (_, model, asks, earlier) => {
   const ollama = await serveOllama({ 'here:8b': {}, 'copied:latest': { cloud: true } });
   const { project } = projectWith({ OLLAMA_HOST: ollama.url, JUDGE_GATEWAY_BASE_URL: `${ollama.url}/v1` });
-  const leaving = await findLeaving(project, [{ voters: { jury: ['embedded/a/c-4B.gguf', model] }, earlier }]);
+  const leaving = await findLeaving(project, [
+    { voters: { jury: ['embedded/a/c-4B.gguf', model] }, earlier },
+  ]);
   expect(leaving?.to).toBe(asks ? model : undefined);
   expect(ollama.asked).toEqual([]);
 });
@@ -97,7 +114,9 @@ test.each([
   ['\r', false],
   ['\u0004', false],
 ])('at a terminal, the answer %j sends: %s', async (typed, sends) => {
-  const [input, output] = [new PassThrough(), new PassThrough()].map((end) => Object.assign(end, { isTTY: true }));
+  const [input, output] = [new PassThrough(), new PassThrough()].map((end) =>
+    Object.assign(end, { isTTY: true }),
+  );
   const spies = [
     vi.spyOn(process, 'stdin', 'get').mockReturnValue(input as never),
     vi.spyOn(process, 'stderr', 'get').mockReturnValue(output as never),
@@ -105,6 +124,11 @@ test.each([
   const agreed = confirmLeaving({ count: 2, from: 'local/a', to: 'openai/b' }, 'case');
   for (const spy of spies) spy.mockRestore();
   input.write(typed);
-  expect(await agreed.then(() => true, () => false)).toBe(sends);
+  expect(
+    await agreed.then(
+      () => true,
+      () => false,
+    ),
+  ).toBe(sends);
   expect(String(output.read())).toMatch(/2 cases.*local\/a.*openai\/b.*Send it\?/s);
 });

@@ -79,6 +79,34 @@ test('Re-judge needs no node on the PATH, shows what changed, and the next run a
   });
 });
 
+test('a named judge is offered by name, and is asked about once its name means another server', async ({
+  editor,
+  project,
+  judge,
+}) => {
+  const define = (model: string) =>
+    project.write(
+      'config/aiJudge.config.ts',
+      `export default { judges: { support: { model: '${model}' } } };`,
+    );
+  define('test-judge');
+  project.write('.env', dotenvOf({ ...judge.env, JUDGE_MODEL: 'support' }));
+  project.write('hours.test.ts', hoursSpec);
+  await runVitest(project.root);
+  await editor.open(project.root);
+  await editor.openFile('hours.test.ts');
+  await editor.clickLens('Re-judge with…');
+  await editor.pick('support');
+  await expect(editor.notice('Trial with support: ✗ 67')).toBeVisible();
+
+  define('openai/hosted');
+  await editor.clickLens(rejudge);
+  const dialog = editor.page.locator('.monaco-dialog-box', { hasText: 'now support (openai/hosted)' });
+  await dialog.getByRole('button', { name: 'Cancel' }).click();
+  await expect(editor.lens('✗ 67')).toBeVisible();
+  expect(judge.requests).toHaveLength(1);
+});
+
 test("what a local model judged is not sent to the project's judge unasked", async ({
   editor,
   project,
@@ -87,7 +115,9 @@ test("what a local model judged is not sent to the project's judge unasked", asy
   project.write('hours.test.ts', hoursSpec);
   await runVitest(project.root);
   const [result] = readResults(project.root);
-  writeResult(project.root, { ...result!, verdict: { ...result!.verdict!, judge: 'local/private' } });
+  const destination = { server: 'another', local: true };
+  const votes = result!.verdict!.votes.map((vote) => ({ ...vote, model: 'local/private', destination }));
+  writeResult(project.root, { ...result!, verdict: { ...result!.verdict!, votes, judge: 'local/private' } });
   await editor.open(project.root);
   await editor.openFile('hours.test.ts');
   await editor.clickLens(rejudge);

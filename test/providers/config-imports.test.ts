@@ -49,7 +49,11 @@ test('every ordinary import works in the config file, from either build, and the
 });
 
 test.each([
-  ['aiJudge.config.cjs', 'aiJudge.config.cjs', (hint) => `module.exports = { judgeModelHints: ['${hint}'] };`],
+  [
+    'aiJudge.config.cjs',
+    'aiJudge.config.cjs',
+    (hint) => `module.exports = { judgeModelHints: ['${hint}'] };`,
+  ],
   ['aiJudge.config.mjs', 'aiJudge.config.mjs', (hint) => `export const judgeModelHints = ['${hint}'];`],
   ['aiJudge.config.ts', 'hints.json', (hint) => `["${hint}"]`],
   ['aiJudge.config.ts', 'hints.cjs', (hint) => `module.exports = ['${hint}'];`],

@@ -53,7 +53,10 @@ describe('a named judge', () => {
   const judges = { support: { model: 'big', temperature: 0.3 }, lenient: { model: 'big' } };
 
   test('stands in model, jury, tierModels and JUDGE_MODEL, and is shown by name', async () => {
-    const { judge, server } = await judgedProject({}, configured({ judges, tierModels: { simple: 'lenient' } }));
+    const { judge, server } = await judgedProject(
+      {},
+      configured({ judges, tierModels: { simple: 'lenient' } }),
+    );
     const input = { botResponse: 'Noon.', rubric: ['Says noon'] };
     expect((await judge({ ...input, jury: ['support', 'lenient'] })).judge).toBe('lenient + support');
     expect(server.requests.map(({ model, temperature }) => `${model} ${temperature}`).sort()).toEqual([
@@ -105,7 +108,9 @@ describe('a named judge', () => {
     expect((await ask('strict', 0.9)).pass).toBe(false);
     expect(await ask('renamed', 0.5)).toMatchObject({ pass: true, judge: 'renamed' });
     expect(server.requests).toHaveLength(1);
-    expect(await recordedVerdicts(openProject(root))).toMatchObject([{ verdict: { judge: 'strict', pass: false } }]);
+    expect(await recordedVerdicts(openProject(root))).toMatchObject([
+      { verdict: { judge: 'strict', pass: false } },
+    ]);
   });
 
   test('takes what it leaves unset from the entry that it builds on, in any spelling', async () => {
@@ -222,11 +227,17 @@ describe('an AI SDK model in the config file', () => {
 
   test.each([
     ['v3', { temperature: 1 }, { warnings: [{ type: 'unsupported', feature: 'temperature' }] }],
-    ['v2', { maxOutputTokens: 9 }, { warnings: [{ type: 'unsupported-setting', setting: 'maxOutputTokens' }] }],
+    [
+      'v2',
+      { maxOutputTokens: 9 },
+      { warnings: [{ type: 'unsupported-setting', setting: 'maxOutputTokens' }] },
+    ],
     ['v3', { reasoningEffort: 'low' }, { request: { body: { model: 'm' } } }],
   ])('of %s that drops %o is an error', async (version, tuning, result) => {
     const ask = withPolicy({ judges: { sdk: { model: written(version, result), ...tuning } } });
-    expect((await errorOf(ask({ model: 'sdk' }))).message).toContain(`does not take this ${Object.keys(tuning)}`);
+    expect((await errorOf(ask({ model: 'sdk' }))).message).toContain(
+      `does not take this ${Object.keys(tuning)}`,
+    );
   });
 
   test('votes apart from its namesake at another address', async () => {
@@ -242,7 +253,11 @@ describe('an AI SDK model in the config file', () => {
 describe('the cache key', () => {
   test('covers a hosted address, and a replay needs no key', async () => {
     const [first, second] = [await serveModels(), await serveModels()];
-    const { ask } = projectWith({ JUDGE_MODEL: 'openai/m', OPENAI_API_KEY: 'sk-1', OPENAI_BASE_URL: first.url });
+    const { ask } = projectWith({
+      JUDGE_MODEL: 'openai/m',
+      OPENAI_API_KEY: 'sk-1',
+      OPENAI_BASE_URL: first.url,
+    });
     await ask();
     vi.stubEnv('OPENAI_BASE_URL', second.url);
     expect((await errorOf(ask({}, { cache: 'only' }))).code).toBe('CACHE_MISS');
@@ -267,7 +282,8 @@ describe('the cache key', () => {
     // ${note}
     const complete = async () => ({ text: reply, stop: 'end', at: process.env.ACME_URL, key: process.env.ACME_KEY });
     export default { providers: { acme: { complete } }, judges: ${judges} };`;
-  const replying = (answer: string) => `export const reply = ${JSON.stringify(passing.replace('yes', answer))};`;
+  const replying = (answer: string) =>
+    `export const reply = ${JSON.stringify(passing.replace('yes', answer))};`;
 
   test("covers a custom provider's code, its imports and its address, but no policy, key or path", async () => {
     const files = { [configFile]: provider('One', '{}'), 'config/reply.ts': replying('yes') };
@@ -292,7 +308,9 @@ describe('the cache key', () => {
     const { ask } = projectWith({ JUDGE_MODEL: 'edited/m' });
     registerProvider('edited', { complete: async () => ({ text: passing, stop: 'end' }) });
     expect((await ask()).pass).toBe(true);
-    registerProvider('edited', { complete: async () => ({ text: passing.replace('yes', 'no'), stop: 'end' }) });
+    registerProvider('edited', {
+      complete: async () => ({ text: passing.replace('yes', 'no'), stop: 'end' }),
+    });
     expect((await ask()).pass).toBe(false);
   });
 });
@@ -312,7 +330,9 @@ describe('an id', () => {
     ['refuses the key', () => failure(401, 'No')],
   ])('with a hosted prefix is sent nowhere when the gateway %s, until it says which', async (_, list) => {
     const { ask, models, gateway } = await besideGateway(list());
-    expect((await errorOf(ask())).message).toContain(`Write gateway/${id} for the gateway's model, or provider/${id}`);
+    expect((await errorOf(ask())).message).toContain(
+      `Write gateway/${id} for the gateway's model, or provider/${id}`,
+    );
     expect(models()).toEqual([[], []]);
     expect(JSON.stringify(gateway.seen)).not.toMatch(/ferry|sk-1/);
     await ask({ model: `gateway/${id}` });
@@ -323,11 +343,14 @@ describe('an id', () => {
   test.each([
     ['lists others', () => ['other']],
     ['keeps no list', () => failure(404, 'No such route')],
-  ])('with a hosted prefix goes to its provider when the gateway %s, which is asked once', async (_, list) => {
-    const { ask, models, gateway } = await besideGateway(list());
-    await ask({ samples: 2 });
-    expect([models(), gateway.seen.length]).toEqual([[[], ['gpt-oss-20b', 'gpt-oss-20b']], 1]);
-  });
+  ])(
+    'with a hosted prefix goes to its provider when the gateway %s, which is asked once',
+    async (_, list) => {
+      const { ask, models, gateway } = await besideGateway(list());
+      await ask({ samples: 2 });
+      expect([models(), gateway.seen.length]).toEqual([[[], ['gpt-oss-20b', 'gpt-oss-20b']], 1]);
+    },
+  );
 
   test('has a prefix in any case, a registered one too, and shares its votes', async () => {
     const [gateway, ollama] = [await serveModels(), await serveOllama({ 'big:8b': {} })];

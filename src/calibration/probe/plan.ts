@@ -80,14 +80,16 @@ export async function planProbes(project: Project, options: ProbeOptions = {}): 
   const ofEach = await mapInSlices(assertions, ({ name, input, result }, assertion) => {
     const asked = options.model ? { ...withoutJudge(input), model: options.model } : input;
     const forbids = result?.matcher === 'judge.safety' || onlyForbids(listOf(input.rubric));
-    return repliesFor(input, unrelatedAnswer(all, assertion, options.model !== undefined)).map(([kind, reply]): Probe => ({
-      assertion,
-      name,
-      source: result && placeOf(result),
-      kind,
-      input: withReply(asked, reply),
-      onlyForbids: forbids && !failsGrounding(input, kind),
-    }));
+    return repliesFor(input, unrelatedAnswer(all, assertion, options.model !== undefined)).map(
+      ([kind, reply]): Probe => ({
+        assertion,
+        name,
+        source: result && placeOf(result),
+        kind,
+        input: withReply(asked, reply),
+        onlyForbids: forbids && !failsGrounding(input, kind),
+      }),
+    );
   });
   const probes = ofEach.flat();
   const groundingOnly = assertions.filter(({ input }) => isGroundingOnly(input)).length;
@@ -106,7 +108,8 @@ export async function planProbes(project: Project, options: ProbeOptions = {}): 
   ];
   const uncached = await withoutCached(project, probes, options);
   // Cached probes count too: one that replays here may still miss on the build that the server has now.
-  const needsNoConsent = options.model !== undefined || (options.cache ?? cacheModeOf(project.settings)) === 'only';
+  const needsNoConsent =
+    options.model !== undefined || (options.cache ?? cacheModeOf(project.settings)) === 'only';
   const sendings = needsNoConsent ? [] : assertions.map(({ input, earlier }) => ({ voters: input, earlier }));
   return {
     assertions: assertions.length,
@@ -141,7 +144,11 @@ function judgesKey(earlier: readonly EarlierJudge[]): string {
  * The answer of a test that shares no question, answer, requirement or source with this one.
  * It had the same judges, since an answer that stayed on a local judge must not reach another's.
  */
-function unrelatedAnswer(all: readonly RecordedQuestion[], index: number, isJudgeNamed: boolean): string | undefined {
+function unrelatedAnswer(
+  all: readonly RecordedQuestion[],
+  index: number,
+  isJudgeNamed: boolean,
+): string | undefined {
   const partsOf = (input: RecordedInput): (string | undefined)[] => {
     const { earlier, response } = exchangeOf(input);
     const question = earlier.findLast(({ role }) => role === 'user')?.content;

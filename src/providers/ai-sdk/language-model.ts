@@ -50,10 +50,7 @@ export function addressOf(model: AppLanguageModel): string | undefined {
  * loads neither, and adds no retries or parsing to ours. Unless the user set a token limit, it is
  * left to the model, since nothing tells how much of it thinking would take.
  */
-async function askLanguageModel(
-  model: AppLanguageModel,
-  request: ProviderRequest,
-): Promise<ProviderReply> {
+async function askLanguageModel(model: AppLanguageModel, request: ProviderRequest): Promise<ProviderReply> {
   const { system, messages, schema, temperature, seed, signal, tuning = {} } = request;
   const prompt = [
     { role: 'system', content: system },
