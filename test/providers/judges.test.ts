@@ -9,6 +9,7 @@ import { calibrate, registerProvider } from '../../src/index.js';
 import { openProject } from '../../src/project/project.js';
 import { parseModelId } from '../../src/providers/model-id.js';
 import type { JudgeConfig } from '../../src/records/config.js';
+import { readResults } from '../../src/store/results.js';
 import { casesOf, workbench } from '../calibration/workbench.js';
 import { judgedProject } from '../engine/setup.js';
 import { runNode } from '../support/run-built.js';
@@ -72,19 +73,19 @@ describe('a named judge', () => {
 
   test('stands in judgeModel()', async () => {
     const script = `import { judgeModel, runAgentEval } from 'judge-lens/agent';
-      const report = await runAgentEval({
+      await runAgentEval({
         agent: () => ({ text: 'At noon.' }),
         judge: judgeModel('support'),
         async run(t) {
           await t.send('When?');
           t.judge.rubric(['Says noon']);
         },
-      });
-      console.log(report.checks[0].judge);`;
+      });`;
     const { root, server } = await judgedProject({}, { ...configured({ judges }), 'eval.js': script });
     installBuild(root);
-    expect(await runNode(root, ['eval.js'])).toMatchObject({ stdout: 'support\n', stderr: '' });
+    expect(await runNode(root, ['eval.js'])).toMatchObject({ code: 0, stderr: '' });
     expect(server.requests).toMatchObject([{ model: 'big', temperature: 0.3 }]);
+    expect(readResults(root)).toMatchObject([{ verdict: { judge: 'support' } }]);
   });
 
   test('stands in --model, --jury and doctor, and its suggested cut keeps its model', async () => {
