@@ -4,11 +4,12 @@ import type { Project } from '../project/project.js';
 import { JudgeError, messageOf } from '../records/errors.js';
 import { plainAddress } from './destination.js';
 import { endpointOf } from './endpoint.js';
-import { fetchWhole } from './http.js';
 import { judgeNames } from './judge-definition.js';
 import { addressOf } from './keys.js';
 import { withDeadline } from './limits/waiting.js';
 import { gatewayPrefix, isHosted, type ModelId, providerPrefix } from './model-id.js';
+import { keyHeader } from './openai/key-header.js';
+import { apiFetch } from './transport/fetch.js';
 import { tryParseJson } from './try-parse-json.js';
 
 const listDeadlineMs = 10_000;
@@ -53,7 +54,9 @@ export async function assertUnambiguous(project: Project, policy: Policy, model:
 async function assertNotAName(project: Project, policy: Policy, id: string): Promise<void> {
   const names = judgeNames(policy);
   if (names.length === 0 || Object.hasOwn(policy.judges ?? {}, id)) return;
-  const resembles = names.some((name) => editsBetween(name.toLowerCase(), id.toLowerCase()) <= 2);
+  const resembles = names.some(
+    (name) => editsBetween(name.toLowerCase(), id.toLowerCase()) <= Math.min(2, name.length / 3),
+  );
   if (addressOf(project.settings, 'gateway')) {
     const isKnownModel = Object.values(policy.judges ?? {}).some(({ model }) => model === id);
     const listed = await gatewayModels(project).catch(() => undefined);
@@ -96,10 +99,10 @@ async function fetchModels({ settings }: Project): Promise<ModelList> {
   const { baseUrl, query, key } = endpointOf(settings, 'gateway', '', /\/chat\/completions$/);
   const url = new URL(`${baseUrl}/models`);
   url.search = new URLSearchParams(query).toString();
-  const headers: Record<string, string> = key?.value ? { authorization: `Bearer ${key.value}` } : {};
+  const headers = keyHeader(settings, 'gateway', key?.value);
   const late = (): Error => new Error(`no answer within ${listDeadlineMs / 1000} s`);
   return withDeadline(listDeadlineMs, undefined, late, async (signal) => {
-    const response = await fetchWhole(url, { headers, signal });
+    const response = await apiFetch(settings)(url, { headers, signal });
     const body = await response.text();
     if (noSuchRoute.includes(response.status)) return undefined;
     if (!response.ok) throw new Error(`HTTP ${response.status}`);

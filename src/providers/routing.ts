@@ -37,7 +37,7 @@ export interface InstalledModel {
 /** Ollama's chat models, smallest first, without embedding and cloud models. It throws when Ollama is down. */
 export async function listOllamaModels({ settings }: Project): Promise<InstalledModel[]> {
   try {
-    return (await installedChatModels(ollamaHostOf(settings)))
+    return (await installedChatModels(ollamaHostOf(settings), settings))
       .map(({ name, parameters, vision = false }) => ({ id: `local/${name}`, parameters, vision }))
       .sort((a, b) => (a.parameters ?? 0) - (b.parameters ?? 0) || a.id.localeCompare(b.id, 'en'));
   } catch (thrown) {
