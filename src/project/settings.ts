@@ -89,7 +89,7 @@ function lookUp(layers: readonly SettingsLayer[], name: string): Setting | undef
     const raw = values[name];
     if (raw === undefined || raw === null) continue;
     const value = typeof raw === 'string' ? raw.trim() : JSON.stringify(raw);
-    if (value.includes('\uFFFD')) {
+    if (source === settingsFiles.dotenv && value.includes('\uFFFD')) {
       throw new JudgeError('INVALID_CONFIG', `${name} (from ${source}) is not UTF-8 text. Save it as UTF-8.`);
     }
     if (value !== '') return { value, source };

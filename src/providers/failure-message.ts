@@ -83,6 +83,12 @@ function particularWording({ status, detail }: Failure): [string, string] | unde
   if (status === 407) {
     return ['is behind a proxy that wants a sign-in', 'Put user:password@ in HTTPS_PROXY or HTTP_PROXY.'];
   }
+  if (detail.includes('handle the requested parameters')) {
+    return [
+      'has no endpoint that takes all of the settings of this judge',
+      'Remove its temperature or reasoningEffort, or use another model.',
+    ];
+  }
   if (detail.includes('anthropic-workspace-id')) {
     return ['needs a workspace for this key', 'Set ANTHROPIC_WORKSPACE_ID to one that the key may use.'];
   }
