@@ -1,3 +1,5 @@
+// First, so that each eval gets a project of its own.
+import { failureOf, mockJudge, oneTurn } from '../agent/support.js';
 import fc from 'fast-check';
 import { getLlama } from 'node-llama-cpp';
 import { describe, expect, test } from 'vitest';
@@ -6,7 +8,6 @@ import * as z from 'zod';
 import { judgeModel } from '../../src/agent/index.js';
 import { jsonSchemaOf, type ResultSchema } from '../../src/agent/custom-schema.js';
 import { grammarSchema } from '../../src/providers/embedded/host/grammar-schema.js';
-import { failureOf, mockJudge, oneTurn } from '../agent/support.js';
 import { claudeMessage, completion, hosted, ollamaReply, projectWith, serveOllama } from './servers.js';
 
 const tree: z.ZodType = z.object({ ok: z.boolean(), parts: z.array(z.lazy(() => tree)) });
@@ -145,4 +146,12 @@ describe("the embedded runtime's grammar", () => {
     expect(await allows(plain, { score: 2, why: 'ok', tags: ['a'] })).toBe(true);
     expect(await allows(plain, { score: 6, why: 'ok', tags: ['a'] })).toBe(false);
   });
+});
+
+test.each(awkward)('an AI SDK model is not constrained to %s', async (_, schema, answer) => {
+  const judge = mockJudge({ reply: () => JSON.stringify(answer) });
+  await oneTurn((t) => t.judge.check('claims', { schema, prompt: () => 'Check.', assert: () => undefined }), {
+    judge,
+  });
+  expect(judge.doGenerateCalls[0].responseFormat).toBeUndefined();
 });

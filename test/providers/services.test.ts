@@ -101,7 +101,7 @@ describe('Azure', () => {
     const env = { JUDGE_API_KEY_HEADER: 'api-key', JUDGE_API_KEY: 'azure-key' };
     const [gateway, groq] = [await hosted('gateway', undefined, env), await hosted('groq', undefined, env)];
     await gateway.ask({ model: 'judge' });
-    await groq.ask();
+    await groq.ask({ model: 'provider/groq/judge' });
     expect(gateway.seen[0].headers).toMatchObject({ 'api-key': 'azure-key' });
     expect(gateway.seen[0].headers).not.toHaveProperty('authorization');
     expect(groq.seen[0].headers).not.toHaveProperty('api-key');

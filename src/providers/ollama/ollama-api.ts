@@ -1,7 +1,8 @@
 import * as z from 'zod';
-import { processSettings, type Settings } from '../../project/settings.js';
+import type { Settings } from '../../project/settings.js';
 import { JudgeError } from '../../records/errors.js';
 import type { ModelFacts } from '../../records/provider.js';
+import { isOllamaCloudName } from '../destination.js';
 import { readFailure } from '../failure.js';
 import { ServerFailure, successful } from '../http.js';
 import { now, withDeadline } from '../limits/waiting.js';
@@ -148,13 +149,10 @@ export async function describeOllamaModel(server: OllamaServer, name: string): P
 }
 
 /** The models that run on the server itself and can chat. One that Ollama cannot describe cannot run either. */
-export async function installedChatModels(
-  host: string,
-  settings: Settings = processSettings,
-): Promise<OllamaModel[]> {
+export async function installedChatModels(host: string, settings: Settings): Promise<OllamaModel[]> {
   const server = { host, settings };
   const onServer = (await installed(server)).filter(
-    ({ name, remote_host }) => !remote_host && !/[:-]cloud$/.test(name),
+    ({ name, remote_host }) => !remote_host && !isOllamaCloudName(name),
   );
   const models = await Promise.all(
     onServer.map(({ name }) =>

@@ -1,6 +1,5 @@
-import { hash } from 'node:crypto';
 import type { Settings } from '../../project/settings.js';
-import type { ModelFacts, ProviderReply, ProviderRequest } from '../../records/provider.js';
+import type { ProviderReply, ProviderRequest } from '../../records/provider.js';
 import type { Backend } from '../backend.js';
 import { type Endpoint, endpointOf } from '../endpoint.js';
 import { withoutRefused } from '../optional-parameters.js';
@@ -15,14 +14,8 @@ export function openAiBackend(settings: Settings, name: OpenAiCompatibleName, mo
   const endpoint = endpointOf(settings, name, model, /\/chat\/completions$/);
   return {
     ...endpoint,
-    facts: () => gatewayFacts(endpoint),
     provider: { complete: (request) => complete(settings, name, endpoint, request) },
   };
-}
-
-/** One name can mean other weights on another gateway, so its address stands for the build. */
-function gatewayFacts({ baseUrl }: Endpoint): ModelFacts {
-  return { build: hash('sha256', baseUrl).slice(0, 16) };
 }
 
 async function complete(
