@@ -3,7 +3,6 @@ import { captureStack, userFrames } from '../matchers/call-sites.js';
 import { scriptText } from '../matchers/source/script-file.js';
 import {
   type Code,
-  declarationFor,
   enclosing,
   isFunction,
   nodesIn,
@@ -12,6 +11,7 @@ import {
   returnedBy,
   type Script,
   textAt,
+  variableAt,
 } from '../matchers/source/script.js';
 import { functionsAt, members, valuesAt } from '../matchers/source/values.js';
 import { lineAt } from '../project/json-text.js';
@@ -118,7 +118,7 @@ function isAssertion(script: Script, expression: SyntaxNode, callers: Code[]): b
 
 /** `expect` or `assert` as a word of the name, as in `assertPolite`, or of the module that it is imported from. */
 function namesAssertion(script: Script, link: SyntaxNode): boolean {
-  const declared = link.name === 'VariableName' ? declarationFor(script, link) : undefined;
+  const declared = link.name === 'VariableName' ? variableAt(script, link)?.declared : undefined;
   const origin = declared && enclosing(declared, ({ name }) => /^(Import|Variable)Declaration$/.test(name));
   if (/['"](node:)?assert(\/strict)?['"]/.test(textAt(script, origin))) return true;
   return textAt(script, link)

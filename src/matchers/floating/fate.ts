@@ -1,7 +1,6 @@
 import type { SyntaxNode } from '@lezer/common';
 import { childrenOf, unwrap } from '../../project/syntax.js';
 import {
-  declarationFor,
   enclosing,
   isFunction,
   isSame,
@@ -10,7 +9,7 @@ import {
   readCall,
   type Script,
   textAt,
-  usesOf,
+  variableAt,
 } from '../source/script.js';
 
 /** One promise of a judgement, or a list of them, which `await` alone does not wait for. */
@@ -85,14 +84,14 @@ function storedIn(
   pending: Pending,
   followed: number[],
 ): Fate {
-  const declared = name && /^Variable/.test(name.name) && declarationFor(script, name);
+  const declared = name && /^Variable/.test(name.name) && variableAt(script, name)?.declared;
   const declaration = declared && declared.parent;
   // Whoever passed the variable in, or imports it, may wait for it.
   if (!declaration || declaration.name !== 'VariableDeclaration') return 'kept';
   if (declaration.parent?.name === 'ExportDeclaration') return 'kept';
   if (followed.includes(declared.from)) return 'dropped';
   const here = enclosing(name, isFunction) ?? script.top;
-  const fates = usesOf(script, declared).map((use) => {
+  const fates = (variableAt(script, declared)?.uses ?? []).map((use) => {
     const fate = fateOf(script, use, pending, [...followed, declared.from]);
     return fate === 'dropped' || isSame(enclosing(use, isFunction) ?? script.top, here) ? fate : 'kept';
   });
@@ -103,7 +102,7 @@ function storedIn(
 export function signalsItsEnd(script: Script, code: SyntaxNode): boolean {
   const isCallback = (node: SyntaxNode): boolean => {
     if (/^(?!Promise\.)(\w+\.)?resolve$/.test(textAt(script, node))) return true;
-    const declared = node.name === 'VariableName' ? declarationFor(script, node) : undefined;
+    const declared = node.name === 'VariableName' ? variableAt(script, node)?.declared : undefined;
     // In `new Promise(async (end) => …)`, the code itself declares the callback.
     return (
       declared?.parent?.name === 'ParamList' && (code.name === 'NewExpression' || !isWithin(declared, code))

@@ -1,6 +1,7 @@
 import type { SyntaxNode } from '@lezer/common';
 import { lineAt } from '../../project/json-text.js';
 import { chainOf, itemsOf, loadParser, unescape } from '../../project/syntax.js';
+import { remembering } from '../source/remember.js';
 import { judgeCalls, textIfJudging } from '../source/script-file.js';
 import {
   type Code,
@@ -8,6 +9,7 @@ import {
   isFunction,
   judgingScript,
   nodesIn,
+  placeKey,
   readCall,
   type Script,
 } from '../source/script.js';
@@ -31,7 +33,7 @@ export async function floatingCallsOf(path: string): Promise<FloatingCall[]> {
   const script = textIfJudging(path) !== undefined && judgingScript(path, await loadParser());
   if (!script) return [];
   return nodesIn(script.top, anyCall).flatMap((call) => {
-    const floating = floatingBehind({ script, node: call }, new Set(), script);
+    const floating = floatingBehind({ script, node: call }, script);
     if (!floating) return [];
     return {
       name: readCall(floating.script, floating.node).name || 'a function',
@@ -42,21 +44,22 @@ export async function floatingCallsOf(path: string): Promise<FloatingCall[]> {
   });
 }
 
+const rememberFloating = remembering<Code | undefined>(undefined);
+
 /** The call itself if it floats, or else one that floats in what it calls outside the test file. */
-function floatingBehind(call: Code, seen: Set<string>, testFile: Script): Code | undefined {
+function floatingBehind(call: Code, testFile: Script): Code | undefined {
   const { script, node } = call;
   if (fateOfCall(script, node) === 'dropped' && !isSeenAtRunTime(call)) return call;
   const { callee, args } = readCall(script, node);
-  for (const called of [callee, ...args].flatMap((part) => functionsAt(script, part))) {
-    const key = `${called.script.path} ${called.node.from}`;
-    if (called.script === testFile || seen.has(key)) continue;
-    seen.add(key);
-    for (const inner of nodesIn(called.node, anyCall)) {
-      const floating = floatingBehind({ script: called.script, node: inner }, seen, testFile);
-      if (floating) return floating;
-    }
-  }
-  return undefined;
+  const floatingIn = (called: Code): Code | undefined =>
+    nodesIn(called.node, anyCall)
+      .map((inner) => floatingBehind({ script: called.script, node: inner }, testFile))
+      .find(Boolean);
+  return [callee, ...args]
+    .flatMap((part) => functionsAt(script, part))
+    .filter((called) => called.script !== testFile)
+    .map((called) => rememberFloating(placeKey(called), () => floatingIn(called)))
+    .find(Boolean);
 }
 
 /** A test's own code reaches such a matcher at once, and `mustBeAwaited` then knows exactly whose it is. */

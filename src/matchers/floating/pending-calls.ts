@@ -1,15 +1,17 @@
 import type { SyntaxNode } from '@lezer/common';
 import { chainOf, itemsOf } from '../../project/syntax.js';
+import { remembering } from '../source/remember.js';
 import { judgeCalls } from '../source/script-file.js';
 import {
   type Call,
   type Code,
   isFunction,
   nodesIn,
+  placeKey,
   readCall,
   type Script,
   textAt,
-  usesOf,
+  variableAt,
 } from '../source/script.js';
 import { functionsAt } from '../source/values.js';
 import { type Fate, fateOf, type Pending, signalsItsEnd } from './fate.js';
@@ -75,24 +77,22 @@ function throughBuiltIn(script: Script, call: Call, result: Pending): Pending | 
 /** A reducer that never looks at what came before leaves all but its last promise behind. */
 function ignoresFirstParameter({ script, node }: Code): boolean {
   const [first] = itemsOf(node.getChild('ParamList'));
-  return !first || usesOf(script, first).length === 0;
+  return !first || (variableAt(script, first)?.uses ?? []).length === 0;
 }
 
 function resultOfAny(script: Script, callbacks: SyntaxNode[]): Pending | undefined {
   return callbacks.flatMap((callback) => functionsAt(script, callback).map(resultOf)).find(Boolean);
 }
 
-const results = new Map<string, Pending | undefined>();
+const rememberResult = remembering<Pending | undefined>(undefined);
 
 /** What calling a function gives, if that stands for a judgement. */
-function resultOf({ script, node }: Code): Pending | undefined {
-  const key = `${script.path} ${node.from}`;
-  if (results.has(key)) return results.get(key);
-  // A function that calls itself finds this.
-  results.set(key, undefined);
-  const fates = nodesIn(node, anyCall, isFunction).map((call) => fateOfCall(script, call));
-  const mayAwaitWhatItKept = fates.includes('kept') && nodesIn(node, /^await$/, isFunction).length > 0;
-  const isPromise = fates.includes('promise') || mayAwaitWhatItKept;
-  results.set(key, fates.includes('list') ? 'list' : isPromise ? 'promise' : undefined);
-  return results.get(key);
+function resultOf(callable: Code): Pending | undefined {
+  const { script, node } = callable;
+  return rememberResult(placeKey(callable), () => {
+    const fates = nodesIn(node, anyCall, isFunction).map((call) => fateOfCall(script, call));
+    if (fates.includes('list')) return 'list';
+    const mayAwaitWhatItKept = fates.includes('kept') && nodesIn(node, /^await$/, isFunction).length > 0;
+    return fates.includes('promise') || mayAwaitWhatItKept ? 'promise' : undefined;
+  });
 }

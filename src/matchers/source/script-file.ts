@@ -23,7 +23,7 @@ export function textIfJudging(path: string): string | undefined {
     const itsText = scriptText(file);
     if (judgeCall.test(itsText)) return text;
     // An index may also import first and export afterwards, or be CommonJS. Fixtures hand on what they import.
-    const handsOn = parse(file).name === 'index' || /\.extend\b|\bmergeTests\b/.test(itsText);
+    const handsOn = parse(file).name === 'index' || /\b(test|base\w*)\.extend\b|\bmergeTests\b/.test(itsText);
     const filesBehind = handsOn ? importedFiles : reExportedFiles;
     for (const behind of filesBehind(file, itsText)) imported.add(behind);
   }

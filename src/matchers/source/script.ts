@@ -7,9 +7,15 @@ export interface Script {
   path: string;
   text: string;
   top: SyntaxNode;
-  /** Every place where each name is declared or used. */
-  mentions: Map<string, SyntaxNode[]>;
+  /** Each variable, by its name and the place of its scope. */
+  variables: Map<string, Variable>;
   parserFor: ParserFor;
+}
+
+/** Where a name is declared, and every other mention of it. */
+interface Variable {
+  declared: SyntaxNode;
+  uses: SyntaxNode[];
 }
 
 /** A node, and the script that it is in. */
@@ -31,16 +37,19 @@ export function judgingScript(path: string, parserFor: ParserFor): Script | unde
 
 export function readScript(path: string, text: string, parserFor: ParserFor): Script {
   const top = parserFor(path).parse(text).topNode;
-  const mentions: Script['mentions'] = new Map();
-  for (const node of nodesIn(top, /^(Variable(Name|Definition)|PropertyDefinition)$/)) {
-    // The key of `{ a }` is also a use of `a`.
-    if (node.name === 'PropertyDefinition' && node.to !== node.parent?.to) continue;
-    const name = text.slice(node.from, node.to);
-    const known = mentions.get(name) ?? [];
-    mentions.set(name, known);
-    known.push(node);
+  const script: Script = { path, text, top, variables: new Map(), parserFor };
+  const names = nodesIn(top, /^(Variable(Name|Definition)|PropertyDefinition)$/);
+  for (const declared of names.filter(({ name }) => name === 'VariableDefinition')) {
+    const inner = declared.parent?.name === 'FunctionDeclaration' ? declared.parent : declared;
+    const scope = enclosing(inner, isScope) ?? top;
+    script.variables.set(variableKey(textAt(script, declared), scope), { declared, uses: [] });
   }
-  return { path, text, top, mentions, parserFor };
+  for (const use of names) {
+    // The key of `{ a }` is also a use of `a`.
+    const isShorthand = use.name === 'PropertyDefinition' && use.to === use.parent?.to;
+    if (use.name === 'VariableName' || isShorthand) variableAt(script, use)?.uses.push(use);
+  }
+  return script;
 }
 
 export function textAt({ text }: Script, node: SyntaxNode | null | undefined): string {
@@ -107,33 +116,29 @@ export function returnedBy(callable: SyntaxNode): SyntaxNode[] {
   return nodesIn(callable, /^ReturnStatement$/, isFunction).flatMap((node) => childrenOf(node)[1] ?? []);
 }
 
-/** The declaration that a name refers to at this place. */
-export function declarationFor(script: Script, use: SyntaxNode): SyntaxNode | undefined {
-  let nearest: { declared: SyntaxNode; scope: SyntaxNode } | undefined;
-  for (const declared of script.mentions.get(textAt(script, use)) ?? []) {
-    if (declared.name !== 'VariableDefinition') continue;
-    const scope = scopeAround(declared) ?? script.top;
-    if (isWithin(use, scope) && (!nearest || isWithin(scope, nearest.scope))) nearest = { declared, scope };
+/** The variable that a name refers to at this place. */
+export function variableAt(script: Script, mention: SyntaxNode): Variable | undefined {
+  const name = textAt(script, mention);
+  for (let outer = mention.parent; outer; outer = outer.parent) {
+    const variable = script.variables.get(variableKey(name, outer));
+    if (variable) return variable;
   }
-  return nearest?.declared;
+  return undefined;
 }
 
-/** The function or block that a name is declared in, or nothing at the top of a file. */
-export function scopeAround(declared: SyntaxNode): SyntaxNode | undefined {
-  const inner = declared.parent?.name === 'FunctionDeclaration' ? declared.parent : declared;
-  return enclosing(
-    inner,
-    (outer) => isFunction(outer) || /^(Block|ForStatement|CatchClause)$/.test(outer.name),
-  );
+export function topLevelVariable(script: Script, name: string): Variable | undefined {
+  return script.variables.get(variableKey(name, script.top));
 }
 
-/** Every other mention of a declared name. */
-export function usesOf(script: Script, declared: SyntaxNode): SyntaxNode[] {
-  const scope = scopeAround(declared) ?? script.top;
-  return (script.mentions.get(textAt(script, declared)) ?? []).filter(
-    (use) =>
-      use.name !== 'VariableDefinition' &&
-      isWithin(use, scope) &&
-      isSame(declarationFor(script, use), declared),
-  );
+function variableKey(name: string, scope: SyntaxNode): string {
+  return `${name} ${scope.name} ${scope.from}`;
+}
+
+function isScope(node: SyntaxNode): boolean {
+  return isFunction(node) || /^(Block|ForStatement|CatchClause)$/.test(node.name);
+}
+
+/** Stands for a node in a map. */
+export function placeKey({ script, node }: Code): string {
+  return `${script.path} ${node.from} ${node.to}`;
 }

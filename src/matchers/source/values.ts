@@ -2,34 +2,24 @@ import type { SyntaxNode } from '@lezer/common';
 import { importedFiles, resolverFor } from '../../project/imported-file.js';
 import { placesOf } from '../../project/re-exports.js';
 import { childrenOf, unwrap } from '../../project/syntax.js';
+import { remembering } from './remember.js';
 import { scriptText } from './script-file.js';
 import {
   type Code,
-  declarationFor,
   enclosing,
   isFunction,
   judgingScript,
   nodesIn,
+  placeKey,
   readCall,
   returnedBy,
-  scopeAround,
   type Script,
   textAt,
-  usesOf,
+  topLevelVariable,
+  variableAt,
 } from './script.js';
 
-const underWay = new Set<string>();
-
-/** Ends a search that leads back to itself. */
-function unlessUnderWay(key: string, search: () => Code[]): Code[] {
-  if (underWay.has(key)) return [];
-  underWay.add(key);
-  try {
-    return search();
-  } finally {
-    underWay.delete(key);
-  }
-}
+const remember = remembering<Code[]>([]);
 
 /**
  * The functions, classes, object literals and modules of the user's own that an expression can stand for.
@@ -40,7 +30,7 @@ export function valuesAt(script: Script, expression: SyntaxNode | null | undefin
   const node = unwrap(expression);
   if (isFunction(node) || /^(Class(Declaration|Expression)|ObjectExpression)$/.test(node.name))
     return [{ script, node }];
-  return unlessUnderWay(`${script.path} ${node.from} ${node.to}`, () => lookUp(script, node));
+  return remember(placeKey({ script, node }), () => lookUp(script, node));
 }
 
 export function functionsAt(script: Script, expression: SyntaxNode): Code[] {
@@ -52,7 +42,7 @@ function lookUp(script: Script, node: SyntaxNode): Code[] {
     case 'VariableName':
     case 'TypeName':
     case 'PropertyDefinition':
-      return valuesAt(script, declarationFor(script, node));
+      return valuesAt(script, variableAt(script, node)?.declared);
     case 'VariableDefinition':
       return declaredValues(script, node);
     case 'AwaitExpression':
@@ -95,10 +85,13 @@ function declaredValues(script: Script, declared: SyntaxNode): Code[] {
     return key === '*' ? modules : modules.flatMap((module) => members(module, name));
   }
   if (parent.name === 'PatternProperty' && parent.parent) {
-    if (parent.parent.parent?.name === 'ParamList') return fixtureValues(script, key);
+    if (parent.parent.parent?.name === 'ParamList')
+      return remember(`${script.path} fixture ${key}`, () => fixtureValues(script, key));
     return givenValues(script, parent.parent).flatMap((owner) => members(owner, key));
   }
-  return [declared, ...usesOf(script, declared)].flatMap((mention) => givenValues(script, mention));
+  return [declared, ...(variableAt(script, declared)?.uses ?? [])].flatMap((mention) =>
+    givenValues(script, mention),
+  );
 }
 
 /** What follows a name in `name: Type = value`. The type counts where the value is not to be seen. */
@@ -112,7 +105,11 @@ function givenValues(script: Script, named: SyntaxNode): Code[] {
 }
 
 /** What `owner.name` can be. */
-export function members({ script, node }: Code, name: string): Code[] {
+export function members(owner: Code, name: string): Code[] {
+  return remember(`${placeKey(owner)} .${name}`, () => findMembers(owner, name));
+}
+
+function findMembers({ script, node }: Code, name: string): Code[] {
   if (node.name === 'Script') return exportedValues(script, name);
   const body = node.getChild('ClassBody');
   const own = childrenOf(body ?? node).flatMap((member) => {
@@ -122,22 +119,26 @@ export function members({ script, node }: Code, name: string): Code[] {
     return key.to === member.to ? valuesAt(script, key) : givenValues(script, key);
   });
   if (own.length > 0 || !body) return own;
-  const inherited = unlessUnderWay(`${script.path} ${node.from} ${name}`, () =>
-    valuesAt(script, node.getChild('extends')?.nextSibling).flatMap((base) => members(base, name)),
+  const inherited = valuesAt(script, node.getChild('extends')?.nextSibling).flatMap((base) =>
+    members(base, name),
   );
   return [...assignedValues(script, body, `this.${name}`), ...inherited];
 }
 
 function assignedValues(script: Script, within: SyntaxNode, target: string): Code[] {
+  if (!script.text.includes(target)) return [];
   return nodesIn(within, /^AssignmentExpression$/)
     .filter(({ firstChild }) => textAt(script, firstChild) === target)
     .flatMap(({ lastChild }) => valuesAt(script, lastChild));
 }
 
 function moduleNamed(script: Script, specifier: SyntaxNode | null | undefined): Code[] {
-  const file = specifier && resolverFor(script.path)(textAt(script, specifier).slice(1, -1));
-  const module = file && judgingScript(file, script.parserFor);
-  return module ? [{ script: module, node: module.top }] : [];
+  const written = textAt(script, specifier).slice(1, -1);
+  return remember(`${script.path} import ${written}`, () => {
+    const file = written && resolverFor(script.path)(written);
+    const module = file && judgingScript(file, script.parserFor);
+    return module ? [{ script: module, node: module.top }] : [];
+  });
 }
 
 function exportedValues(module: Script, exported: string): Code[] {
@@ -148,9 +149,7 @@ function exportedValues(module: Script, exported: string): Code[] {
     const declared =
       name === 'default'
         ? top.getChildren('ExportDeclaration').map((node) => node.getChild('default')?.nextSibling)
-        : (script.mentions.get(name) ?? []).filter(
-            (node) => node.name === 'VariableDefinition' && !scopeAround(node),
-          );
+        : [topLevelVariable(script, name)?.declared];
     const values = declared.flatMap((node) => valuesAt(script, node));
     if (values.length > 0) return values;
     return [
@@ -164,16 +163,23 @@ function exportedValues(module: Script, exported: string): Code[] {
 
 /** What a fixture of `test.extend({ name })` hands to `use`, in this file or in one that it imports. */
 function fixtureValues(test: Script, name: string): Code[] {
+  return remember(`${test.path} fixtures`, () => fixtureLists(test))
+    .flatMap((fixtures) => members(fixtures, name))
+    .flatMap((fixture) => firstArguments(fixture, 'use'));
+}
+
+function fixtureLists(test: Script): Code[] {
   const scripts = new Set([test]);
   for (const { path, text, parserFor } of scripts) {
-    for (const file of importedFiles(path, text)) scripts.add(judgingScript(file, parserFor) ?? test);
+    // Only a file that has to do with tests can lead to a fixture.
+    const files = importedFiles(path, text).filter((file) => /\btest\b/i.test(scriptText(file)));
+    for (const file of files) scripts.add(judgingScript(file, parserFor) ?? test);
   }
-  const callsNamed = (script: Script, within: SyntaxNode, called: string): Code[] =>
-    nodesIn(within, /^CallExpression$/)
-      .map((call) => readCall(script, call))
-      .flatMap((call) => (call.name === called ? valuesAt(script, call.args[0]) : []));
-  return [...scripts]
-    .flatMap((script) => callsNamed(script, script.top, 'extend'))
-    .flatMap((fixtures) => members(fixtures, name))
-    .flatMap(({ script, node }) => callsNamed(script, node, 'use'));
+  return [...scripts].flatMap((script) => firstArguments({ script, node: script.top }, 'extend'));
+}
+
+function firstArguments({ script, node }: Code, called: string): Code[] {
+  return nodesIn(node, /^CallExpression$/)
+    .map((call) => readCall(script, call))
+    .flatMap(({ name, args }) => (name === called ? valuesAt(script, args[0]) : []));
 }
