@@ -13,15 +13,15 @@ const described = (schema: z.ZodType, description: string): z.ZodType =>
   schema.nullish().describe(description);
 
 const fields = recordedInputSchema.shape;
-const turn = z.looseObject({
-  ...turnSchema.shape,
-  role: z.union([turnSchema.shape.role, spellings(...turnSchema.shape.role.options)]),
-  content: z.unknown().optional(),
-});
+// The editor completes a plain turn, and accepts the messages of any SDK.
+const turn = z.union([z.looseObject(turnSchema.shape), z.looseObject({}), z.array(z.unknown())]);
 const input = z.looseObject({
-  userMessage: described(fields.userMessage, 'What the user asked.'),
-  botResponse: described(z.unknown(), 'The reply that is judged. Plain data is judged as its JSON.'),
-  conversation: described(z.array(turn), 'An exchange, whose last assistant turn is judged.'),
+  userMessage: described(
+    z.union([z.string(), z.looseObject({}), z.array(z.unknown())]),
+    'What the user asked.',
+  ),
+  botResponse: described(z.unknown(), 'The reply that is judged: text, messages, or plain data as its JSON.'),
+  conversation: described(z.array(turn), 'An exchange, whose last reply is judged.'),
   rubric: described(fields.rubric, 'What the reply must do: a list of requirements, or prose.'),
   referenceAnswer: described(fields.referenceAnswer, 'A right answer, compared in substance.'),
   context: described(fields.context, 'Sources that must support every claim in the reply.'),

@@ -8,7 +8,7 @@ const spanSchema = z.union(
 /** Which turns to take. A turn is one user message and all that answers it, and `last` counts the current one. */
 export type TurnSpan = 'none' | 'current' | { last: number } | 'all';
 
-/** The evidence that a judge check sees. The judged answer is always included. */
+/** The evidence that a judge check sees. All that the agent said in the current turn is always included. */
 export interface JudgeContext {
   /** User and assistant text, with no tool data. By default `all`. */
   messages?: TurnSpan;

@@ -10,6 +10,7 @@ import { liftExcerpts, masked } from './excerpts.js';
 export interface PromptView {
   /** The user's message in the current turn. */
   input: { text: string };
+  /** All that the agent said in the current turn. */
   answer: { text: string };
   tools: { calls: ToolCall[]; summary(): string };
   messages: { list: { role: string; content: string }[]; summary(): string };
@@ -36,7 +37,7 @@ function viewOf(request: string, conversation: Turn[]): PromptView {
     entries.map((entry) => JSON.stringify(entry)).join('\n') || '(none)';
   return {
     input: { text: request },
-    answer: { text: conversation.at(-1)?.content ?? '' },
+    answer: { text: exchangeOf({ conversation }).response?.content ?? '' },
     tools: { calls, summary: () => summaryOf(calls) },
     messages: { list, summary: () => summaryOf(list) },
   };

@@ -8,7 +8,7 @@ import { Checks, driverOf } from './driver.js';
 import type { EvalDriver } from './driver-types.js';
 import type { Setting } from './judge-check.js';
 import { type Judge, panelOf } from './judges.js';
-import { type HistoryMessage, messageSchema } from './messages.js';
+import type { HistoryMessage } from './messages.js';
 import { type AgentEvalReport, checkText, failsEval, failureOf, reportText } from './report.js';
 import { type FunctionAgent, type SdkAgent, Session } from './session.js';
 
@@ -19,8 +19,8 @@ export interface AgentEvalOptions {
    * eval runs; it is in this type only because the AI SDK's own `LanguageModel` type includes it.
    */
   judge?: Judge | string;
-  /** Earlier turns, which the agent and the judge see. */
-  history?: readonly HistoryMessage[];
+  /** Earlier turns, as plain messages or an SDK's, which the agent and the judge see. */
+  history?: readonly (HistoryMessage | object)[];
   run(t: EvalDriver): unknown;
 }
 
@@ -31,7 +31,7 @@ const optionsSchema = z.strictObject({
     'expected an AI SDK agent, or a function from messages to { text, toolCalls? }',
   ),
   judge: z.unknown().optional(),
-  history: z.array(messageSchema).default([]),
+  history: z.array(z.unknown()).default([]),
   run: callback,
 });
 

@@ -1,16 +1,13 @@
 import * as z from 'zod';
+import { fieldsIn, wordsIn } from '../engine/input/messages/message.js';
+import { readMessageList } from '../engine/input/messages/message-list.js';
 import { invalidInput } from '../records/errors.js';
+import { withoutReasoning } from '../records/reasoning-tags.js';
+import { readAgentReply } from './agent-reply.js';
 import { parseGiven } from './arguments.js';
-import {
-  type AgentMessage,
-  type AgentToolCall,
-  givenCallSchema,
-  type GivenToolCall,
-  type Message,
-  messageSchema,
-  sdkMessagesOf,
-} from './messages.js';
-import { callsOf, Thread, type ThreadTurn } from './thread.js';
+import type { AgentMessage, AgentToolCall, GivenToolCall } from './messages.js';
+import { isModelMessage, toModelMessages } from './model-messages.js';
+import { callsOf, messagesOf, Thread, type ThreadTurn } from './thread.js';
 
 /** What `generateText` and an AI SDK agent resolve to. */
 export interface SdkResult {
@@ -23,7 +20,8 @@ export interface SdkAgent {
   generate(options: { messages: never[]; abortSignal: AbortSignal }): PromiseLike<SdkResult>;
 }
 
-type FunctionReply = { text: string; toolCalls?: readonly GivenToolCall[] } | SdkResult;
+/** `object` is any SDK's response, message or list of new messages. */
+type FunctionReply = { text: string; toolCalls?: readonly GivenToolCall[] } | object;
 
 /** Any agent as a function. It gets the thread as plain messages, the new one last. */
 export type FunctionAgent = (
@@ -39,32 +37,6 @@ export interface AgentTurn {
   toolCalls: AgentToolCall[];
 }
 
-/** Calls under another name would be left out, and so pass every `didNotCallTool`. */
-const replySchema = z
-  .looseObject(
-    { text: z.string(), toolCalls: z.array(givenCallSchema).optional() },
-    'expected { text, toolCalls? }',
-  )
-  .superRefine((reply, context) => {
-    for (const [key, value] of Object.entries(reply.toolCalls ? {} : reply)) {
-      if (/tool|call|step/i.test(key) && Array.isArray(value) && value.length > 0)
-        context.addIssue({
-          code: 'custom',
-          path: [key],
-          message:
-            'is not read; use toolCalls: [{ name, input, output }], or toolCalls: [] if these are no calls',
-        });
-    }
-  });
-
-// In ai 6 `toolCalls` holds only the last step, and in ai 7 `response.messages` does. Neither holds failures.
-const sdkResultSchema = z.object({
-  text: z.string(),
-  finishReason: z.string(),
-  responseMessages: z.array(messageSchema).optional(),
-  response: z.object({ messages: z.array(messageSchema) }),
-});
-
 /** The talk with the agent under test, one turn at a time. */
 export class Session {
   readonly thread = new Thread();
@@ -72,14 +44,18 @@ export class Session {
   inFlight: Promise<unknown> | undefined;
   private readonly agent: SdkAgent | FunctionAgent;
   private readonly signal: AbortSignal;
-  private readonly sdkMessages: Message[];
+  private readonly sdkMessages: unknown[];
   private readonly seeded: number;
 
-  constructor(agent: SdkAgent | FunctionAgent, history: Message[], signal: AbortSignal) {
+  constructor(agent: SdkAgent | FunctionAgent, history: readonly unknown[], signal: AbortSignal) {
     this.agent = agent;
     this.signal = signal;
-    this.sdkMessages = history.flatMap(sdkMessagesOf);
-    for (const message of history) this.thread.add(message);
+    for (const message of readMessageList(history, 'history')) this.thread.add(message);
+    // The AI SDK's own messages go back as they came, with their images and signed reasoning.
+    this.sdkMessages = toModelMessages(
+      history.every(isModelMessage) ? history : this.thread.plainMessages(),
+      0,
+    );
     this.seeded = this.thread.turns.length;
   }
 
@@ -126,7 +102,7 @@ export class Session {
     if (this.inFlight) throw invalidInput('The agent is still answering. Put await before t.send(…).');
   }
 
-  private takeTurn(request: string, message: Message): Promise<AgentTurn> {
+  private takeTurn(request: string, message: object): Promise<AgentTurn> {
     this.assertIdle();
     this.sdkMessages.push(message);
     const taking = this.ask(this.thread.begin(request)).finally(() => (this.inFlight = undefined));
@@ -139,26 +115,17 @@ export class Session {
     const reply: unknown = await (typeof agent === 'function'
       ? agent(this.thread.plainMessages(), { signal })
       : agent.generate({ messages: [...this.sdkMessages] as never[], abortSignal: signal }));
-    if (Array.isArray((reply as Partial<SdkResult> | null)?.steps) && 'response' in (reply as object)) {
-      this.readSdkResult(reply, turn);
-    } else {
-      const { text, toolCalls = [] } = parseGiven(replySchema, reply, "The agent's reply");
-      this.thread.add({ role: 'assistant', content: '', toolCalls });
-      this.sdkMessages.push(
-        ...sdkMessagesOf({ role: 'assistant', content: text, toolCalls }, this.sdkMessages.length),
-      );
-      turn.answer = text;
+    const { messages, modelMessages } = readAgentReply(reply);
+    for (const message of messages) this.thread.add(message);
+    const last = messages.findLast(({ role }) => role === 'assistant');
+    turn.answer = withoutReasoning(wordsIn(last?.parts ?? []));
+    if (modelMessages) {
+      const { finishReason } = fieldsIn(reply);
+      if (finishReason !== 'stop') turn.unfinished = `its finish reason is "${String(finishReason)}"`;
     }
-    return { text: turn.answer ?? '', toolCalls: structuredClone(callsOf(turn)) };
-  }
-
-  private readSdkResult(reply: unknown, turn: ThreadTurn): void {
-    const result = parseGiven(sdkResultSchema, reply, "The agent's result");
-    const messages = result.responseMessages ?? result.response.messages;
-    const last = result.text === '' ? undefined : messages.findLast(({ role }) => role === 'assistant');
-    for (const message of messages) this.thread.add(message, message === last);
-    this.sdkMessages.push(...messages);
-    turn.answer = result.text;
-    if (result.finishReason !== 'stop') turn.unfinished = `its finish reason is "${result.finishReason}"`;
+    this.sdkMessages.push(
+      ...(modelMessages ?? toModelMessages(messagesOf({ steps: turn.steps }), this.sdkMessages.length)),
+    );
+    return { text: turn.answer, toolCalls: structuredClone(callsOf(turn)) };
   }
 }

@@ -1,24 +1,25 @@
 import { klona } from 'klona/json';
-import type { Turn } from '../records/input.js';
-import { type JudgeContext, startOf } from './context.js';
 import {
-  type AgentMessage,
-  type AgentToolCall,
-  asJson,
+  type Call,
+  isFromUser,
   type Message,
-  type Part,
-  partsOf,
-  resultOf,
-  wordsOf,
-} from './messages.js';
+  type Outcome,
+  refersTo,
+  type Result,
+  wordsIn,
+} from '../engine/input/messages/message.js';
+import type { Turn } from '../records/input.js';
+import { withoutReasoning } from '../records/reasoning-tags.js';
+import { type JudgeContext, startOf } from './context.js';
+import type { AgentMessage, AgentToolCall } from './messages.js';
 
 /** One user message and all that answers it. */
 export interface ThreadTurn {
   /** Absent when a history opens with the assistant. */
   request?: string;
-  /** What the assistant said and called on the way, in order. */
+  /** All that the assistant said and called, in order. */
   steps: (string | AgentToolCall)[];
-  /** The final answer. Absent in seeded history, whose answers are steps, and when the agent threw. */
+  /** The words of the agent's last message, which are among its steps. Absent in seeded history, and when the agent threw. */
   answer?: string;
   /** Why the agent stopped short of an answer. */
   unfinished?: string;
@@ -35,10 +36,14 @@ export function callsOf({ steps }: ThreadTurn): AgentToolCall[] {
   return steps.filter((step) => typeof step !== 'string');
 }
 
+function statusAfter({ error }: Outcome): AgentToolCall['status'] {
+  return error === undefined ? 'done' : 'failed';
+}
+
 /** The turns of one eval, seeded ones first. */
 export class Thread {
   readonly turns: ThreadTurn[] = [];
-  /** The AI SDK's tool calls that have no result yet. */
+  /** The calls whose results a later message may bring. */
   readonly waiting: Waiting[] = [];
   private readonly instructions: AgentMessage[] = [];
 
@@ -48,61 +53,87 @@ export class Thread {
     return turn;
   }
 
-  /** Adds a message. `holdsAnswer` leaves out its text, which the turn keeps as its answer. */
-  add(message: Message, holdsAnswer: boolean = false): void {
-    const parts = partsOf(message);
-    const text = parts.map(wordsOf).filter(Boolean).join('\n');
-    if (message.role === 'system') return void this.instructions.push({ role: 'system', content: text });
-    if (message.role === 'user') return void this.begin(text);
-    const turn = this.turns.at(-1) ?? this.begin();
-    turn.steps.push(...(message.toolCalls ?? []));
+  add({ role, parts }: Message): void {
+    if (role === 'system' || role === 'developer')
+      return void this.instructions.push({ role: 'system', content: wordsIn(parts) });
     for (const part of parts) {
-      const words = wordsOf(part);
-      if (words.trim() !== '' && !holdsAnswer) turn.steps.push(words);
-      this.addToolPart(part, turn);
+      if (part.kind === 'call') this.addCall(part);
+      else if (part.kind === 'result') this.addResult(part);
+      else if (part.kind === 'approval') {
+        const waiting = this.waiting.find((candidate) => refersTo(part, candidate));
+        if (waiting) waiting.approvalId = part.approvalId;
+      } else if (role === 'assistant') {
+        const words = withoutReasoning(part.text);
+        if (words.trim() !== '') this.current().steps.push(words);
+      }
+    }
+    if (isFromUser({ role, parts })) this.begin(wordsIn(parts));
+  }
+
+  private current(): ThreadTurn {
+    return this.turns.at(-1) ?? this.begin();
+  }
+
+  private addCall({ id, call: made, state }: Call): void {
+    const call: AgentToolCall = { ...made, status: state === 'ended' ? statusAfter(made) : 'pending' };
+    const turn = this.current();
+    turn.steps.push(call);
+    if (state === 'open') this.waiting.push({ id, call, turn });
+  }
+
+  private addResult(result: Result): void {
+    const turn = this.current();
+    // A plain `tool` message may name no call, and then answers the first that is open.
+    const isNameless = result.id === undefined && result.name === undefined;
+    const place = this.waiting.findIndex((waiting) =>
+      isNameless ? waiting.turn === turn : refersTo(result, waiting),
+    );
+    const [waiting] = place < 0 ? [] : this.waiting.splice(place, 1);
+    const call = Object.assign(waiting?.call ?? { name: result.name ?? '' }, result.outcome, {
+      status: statusAfter(result.outcome),
+    });
+    // A resumed call belongs to the turn in which it ran.
+    if (waiting?.turn !== turn) {
+      waiting?.turn.steps.splice(waiting.turn.steps.indexOf(call), 1);
+      turn.steps.push(call);
     }
   }
 
-  private addToolPart(part: Part, turn: ThreadTurn): void {
-    const { type, toolCallId: id, toolName: name = '' } = part;
-    const waiting = this.waiting.find((candidate) => candidate.id === id);
-    if (type === 'tool-call') {
-      const call: AgentToolCall = { name, input: asJson(part.input), status: 'pending' };
-      turn.steps.push(call);
-      this.waiting.push({ id, call, turn });
-    } else if (type === 'tool-approval-request' && waiting) {
-      waiting.approvalId = part.approvalId;
-    } else if (type === 'tool-result') {
-      const call = Object.assign(waiting?.call ?? { name }, resultOf(part.output));
-      // A resumed call belongs to the turn in which it ran.
-      if (waiting?.turn !== turn) {
-        waiting?.turn.steps.splice(waiting.turn.steps.indexOf(call), 1);
-        turn.steps.push(call);
-      }
-      if (waiting) this.waiting.splice(this.waiting.indexOf(waiting), 1);
-    }
+  /** Whether a call waits for a person's leave, so that it has not been made. */
+  private isHeld(call: AgentToolCall): boolean {
+    if (call.status !== 'pending') return false;
+    const waiting = this.waiting.find((candidate) => candidate.call === call);
+    return !waiting || waiting.approvalId !== undefined;
   }
 
   /** The whole thread as a function agent gets it. */
   plainMessages(): AgentMessage[] {
     const messages = [...this.instructions];
-    for (const { request, steps, answer } of this.turns) messages.push(...messagesOf(request, steps, answer));
+    for (const turn of this.turns) messages.push(...messagesOf(turn));
     // Every turn copies all those before it, and `structuredClone` is many times slower on plain JSON.
     return klona(messages);
   }
 
-  /** What a judge sees under `context`. It ends with the current answer. */
+  /** What a judge sees under `context`. It ends with all that the agent said in the current turn. */
   conversation({ messages, tools }: Required<JudgeContext>): Turn[] {
     const count = this.turns.length;
+    let hasEarlier = false;
     return this.turns
       .flatMap(({ request, steps, answer }, index) => {
+        const isJudged = index === count - 1;
         const hasText = index >= startOf(messages, count);
         const hasTools = index >= startOf(tools, count);
-        const shown = steps.filter((step) =>
-          typeof step === 'string' ? hasText : hasTools && step.status !== 'pending',
-        );
-        const isJudged = index === count - 1;
-        return messagesOf(hasText ? request : undefined, shown, isJudged || hasText ? answer : undefined);
+        const hasWords = hasText || isJudged;
+        const shown = messagesOf({
+          // With nothing of the user's between them, earlier calls would count as part of the reply.
+          request: hasText ? request : isJudged && hasEarlier ? '' : undefined,
+          steps: steps.filter((step) =>
+            typeof step === 'string' ? hasWords : hasTools && !this.isHeld(step),
+          ),
+          answer: hasWords ? answer : undefined,
+        });
+        hasEarlier ||= shown.length > 0;
+        return shown;
       })
       .map((message) =>
         message.role === 'assistant' && message.toolCalls
@@ -113,11 +144,7 @@ export class Thread {
 }
 
 /** Each assistant message carries the calls that were made before its words. */
-function messagesOf(
-  request: string | undefined,
-  steps: ThreadTurn['steps'],
-  answer?: string,
-): AgentMessage[] {
+export function messagesOf({ request, steps, answer }: ThreadTurn): AgentMessage[] {
   const messages: AgentMessage[] = request === undefined ? [] : [{ role: 'user', content: request }];
   let toolCalls: AgentToolCall[] = [];
   const say = (content: string): void => {
@@ -128,6 +155,6 @@ function messagesOf(
     if (typeof step === 'string') say(step);
     else toolCalls.push(step);
   }
-  if (answer !== undefined || toolCalls.length > 0) say(answer ?? '');
+  if (answer?.trim() === '' || toolCalls.length > 0) say('');
   return messages;
 }

@@ -1,4 +1,4 @@
-import { exchangeOf } from '../records/exchange.js';
+import { arrange } from '../records/exchange.js';
 import { listOf, type RecordedInput } from '../records/input.js';
 import { digest } from '../store/digest.js';
 
@@ -6,9 +6,11 @@ import { digest } from '../store/digest.js';
 export function materialKey(input: RecordedInput): string {
   const { rubric, referenceAnswer, context, image, referenceImage, strict } = input;
   const bothOrders = Boolean(strict && referenceImage);
+  const { before, question, last, later } = arrange(input);
   return digest(
     JSON.stringify([
-      exchangeOf(input),
+      // Calibration runs store this key, so its form must not change.
+      { earlier: [...before, ...question], response: last, later },
       rubric,
       referenceAnswer,
       listOf(context),

@@ -1,4 +1,4 @@
-import type { Exchange } from '../records/exchange.js';
+import { type Exchange, isSpoken } from '../records/exchange.js';
 import type { ToolCall, Turn } from '../records/input.js';
 import { labelled } from './quoting.js';
 
@@ -23,11 +23,23 @@ function turnLines(turn: Turn, label: string = speakers[turn.role]): string[] {
   return [...(turn.toolCalls ?? []).flatMap(toolLines), labelled(label, turn.content)];
 }
 
-/** The turns in order, with the judged one labelled `Response`. */
-export function exchangeLines({ earlier, response, later }: Exchange): string[] {
+function replyLines(reply: Turn[]): string[] {
+  const firstWords = reply.findIndex(isSpoken);
+  const start = firstWords < 0 ? reply.length - 1 : firstWords;
+  return reply.flatMap((turn, at) => {
+    if (at < start || turn.role !== 'assistant') return turnLines(turn);
+    // An empty `Response` after one with words would read as if the reply were empty.
+    return at === start || isSpoken(turn)
+      ? turnLines(turn, 'Response')
+      : (turn.toolCalls ?? []).flatMap(toolLines);
+  });
+}
+
+/** The turns in order, with each piece of the reply labelled `Response`. */
+export function exchangeLines({ earlier, reply, later }: Exchange): string[] {
   return [
     ...earlier.flatMap((turn) => turnLines(turn)),
-    ...(response ? turnLines(response, 'Response') : []),
+    ...replyLines(reply),
     ...later.flatMap((turn) => turnLines(turn)),
   ];
 }

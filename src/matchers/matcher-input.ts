@@ -1,3 +1,4 @@
+import { looksLikeReply } from '../engine/input/messages/reply.js';
 import { invalidInput } from '../records/errors.js';
 import type { JudgeInput, JudgeOptions } from '../records/input.js';
 
@@ -55,8 +56,9 @@ export function inputOfCall(matcher: MatcherName, received: unknown, args: reado
 }
 
 function fieldsOf(matcher: MatcherName, received: unknown): Fields {
+  if (matcher === 'toBeGroundedIn' && (typeof received === 'string' || looksLikeReply(received)))
+    return { botResponse: received };
   if (isFields(received)) return received;
-  if (matcher === 'toBeGroundedIn' && typeof received === 'string') return { botResponse: received };
   if (matcher === 'toMatchImage' && (typeof received === 'string' || ArrayBuffer.isView(received))) {
     return { image: received };
   }

@@ -43,11 +43,12 @@ export interface JudgeOptions {
 
 /** What to judge, and against what. */
 export interface JudgeInput extends JudgeOptions {
-  userMessage?: string;
-  /** Plain data is judged as its JSON. */
-  botResponse?: string | number | boolean | object;
-  /** Its last assistant turn is what is judged. */
-  conversation?: readonly { role: string; content: unknown; toolCalls?: readonly ToolCall[] }[];
+  /** Text, or an SDK's message or parts. */
+  userMessage?: string | object;
+  /** Text, or an SDK's response, messages or parts. Other plain data is judged as its JSON. `null` is an error. */
+  botResponse?: string | number | boolean | object | null;
+  /** Plain messages, or an SDK's. All that the assistant said since the user's last message is judged. */
+  conversation?: readonly ({ role: string; content: unknown; toolCalls?: readonly ToolCall[] } | object)[];
   rubric?: string | readonly string[];
   /** Compared in substance, never in wording. Alone, it is the rubric. */
   referenceAnswer?: string;

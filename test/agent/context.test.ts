@@ -5,7 +5,7 @@ import { type AgentMessage, type JudgeContext, runAgentEval } from '../../src/ag
 
 const materialOf = (prompt = '') => /<(material-\w+)>\n([^]*)\n<\/\1>/.exec(prompt)![2]!.split('\n');
 
-test('the final answer is judged, after every call in order, failed and repeated ones too', async () => {
+test('the whole reply is judged, with every call in order, failed and repeated ones too', async () => {
   const judge = mockJudge();
   const agent = scriptedAgent(
     [says('One moment'), calls('holdSeat', { seat: '1A' })],
@@ -16,7 +16,7 @@ test('the final answer is judged, after every call in order, failed and repeated
   const held = ['Tool call: holdSeat {"seat":"2B"}', 'Tool result: {"held":"2B"}'];
   expect(materialOf(judge.prompts[0])).toEqual([
     'User: Where does it leave from?',
-    'Assistant: One moment',
+    'Response: One moment',
     'Tool call: holdSeat {"seat":"1A"}',
     expect.stringMatching(/^Tool error: .*1A is taken$/),
     ...held,

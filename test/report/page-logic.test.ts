@@ -30,7 +30,7 @@ test("a statement's evidence is marked in the source, and a requirement's in the
     { criterion: 'Go to pier 2.', met: true, why: '', quote },
   ];
   const marks = marksOf(criteria, {
-    response: 'Go to pier 2.',
+    reply: new Map([['response', 'Go to pier 2.']]),
     sources: ['No.', 'It is pier 2.'],
     others: new Map(),
   });

@@ -10,7 +10,8 @@ export interface Mark extends TextRange {
 
 /** The texts of the material, each under a name for its place on the page. */
 export interface Places {
-  response: string;
+  /** Each piece of the reply. */
+  reply: ReadonlyMap<string, string>;
   sources: readonly string[];
   others: ReadonlyMap<string, string>;
 }
@@ -18,7 +19,7 @@ export interface Places {
 /** Finds where each quote stands, and each grounding statement that the sources do not support. */
 export function marksOf(criteria: readonly Criterion[], places: Places): Map<string, Mark[]> {
   const marks = new Map<string, Mark[]>();
-  const response: [string, string][] = [['response', places.response]];
+  const response: [string, string][] = [...places.reply];
   const sources = places.sources.map((text, index): [string, string] => [`source ${index}`, text]);
   criteria.forEach(({ criterion, quote, met, noClaim }, item) => {
     if (noClaim) return;
@@ -28,7 +29,8 @@ export function marksOf(criteria: readonly Criterion[], places: Places): Map<str
         if (found.length > 0) return void marks.set(place, [...(marks.get(place) ?? []), ...found]);
       }
     };
-    const isStatement = sources.length > 0 && findQuote(places.response, criterion).length > 0;
+    const isStatement =
+      sources.length > 0 && response.some(([, text]) => findQuote(text, criterion).length > 0);
     if (isStatement) markFirst(response, criterion);
     if (quote?.found)
       markFirst(isStatement ? sources : [...response, ...sources, ...places.others], quote.text);

@@ -24,9 +24,13 @@ const speakers: Record<Turn['role'], [icon: string, name: string]> = {
 
 /** Everything that the judge was shown. */
 export function Material({ input, criteria, active }: MaterialProps): ReactNode {
-  const { turns, response, marks } = useMemo(() => {
-    const { earlier, response, later } = exchangeToShow(input);
-    const turns = [...earlier, ...(response ? [response] : []), ...later];
+  const { turns, judged, marks } = useMemo(() => {
+    const { earlier, reply, later } = exchangeToShow(input);
+    const turns = [...earlier, ...reply, ...later];
+    const judged = new Set(reply.filter(({ role }) => role === 'assistant'));
+    const pieces = new Map(
+      turns.flatMap((turn, at) => (judged.has(turn) ? [[`turn ${at}`, turn.content] as const] : [])),
+    );
     const others = new Map(
       turns.flatMap((turn, at) => [
         [`turn ${at}`, turn.content] as const,
@@ -35,8 +39,8 @@ export function Material({ input, criteria, active }: MaterialProps): ReactNode 
         ),
       ]),
     );
-    const places = { response: response?.content ?? '', sources: listOf(input.context), others };
-    return { turns, response, marks: marksOf(criteria, places) };
+    const places = { reply: pieces, sources: listOf(input.context), others };
+    return { turns, judged, marks: marksOf(criteria, places) };
   }, [input, criteria]);
   const marked = (place: string, text: string): ReactNode => (
     <MarkedText text={text} marks={marks.get(place)} active={active} />
@@ -49,11 +53,11 @@ export function Material({ input, criteria, active }: MaterialProps): ReactNode 
         <Section title="Conversation">
           <ol className="turns">
             {turns.map((turn, at) => (
-              <li key={at} className="turn" data-judged={turn === response || undefined}>
+              <li key={at} className="turn" data-judged={judged.has(turn) || undefined}>
                 <div className="speaker">
                   <Icon name={speakers[turn.role][0]} />
                   {speakers[turn.role][1]}
-                  {turn === response && <span className="muted">judged</span>}
+                  {judged.has(turn) && <span className="muted">judged</span>}
                 </div>
                 {turn.toolCalls?.map((call, index) => (
                   <div key={index} className="tool-call">
@@ -75,7 +79,7 @@ export function Material({ input, criteria, active }: MaterialProps): ReactNode 
                 ))}
                 {(turn.content !== '' || !turn.toolCalls?.length) && (
                   <p className="words" dir="auto">
-                    {marked(turn === response ? 'response' : `turn ${at}`, turn.content)}
+                    {marked(`turn ${at}`, turn.content)}
                   </p>
                 )}
               </li>
@@ -116,6 +120,7 @@ function exchangeToShow(input: RecordedInput): Exchange {
   } catch {
     return {
       earlier: [...(input.conversation ?? []), { role: 'assistant', content: input.botResponse ?? '' }],
+      reply: [],
       later: [],
     };
   }

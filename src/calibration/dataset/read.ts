@@ -2,7 +2,7 @@ import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { diffChars } from 'diff';
 import { findNodeAtLocation, getNodeValue, type Node } from 'jsonc-parser';
-import { checkInput } from '../../engine/input/check-input.js';
+import { checkCaseInput } from '../../engine/input/check-input.js';
 import { lineAt } from '../../project/json-text.js';
 import { readTextFile } from '../../project/text-file.js';
 import { type Dataset, type DatasetCase, labelOf, type Span } from '../../records/dataset.js';
@@ -125,7 +125,7 @@ function readInput(
   }
   let input: RecordedInput;
   try {
-    input = checkInput(given, dirname(reading.file));
+    input = checkCaseInput(given, dirname(reading.file));
   } catch (error) {
     throw invalidAt(reading, node, messageOf(error));
   }

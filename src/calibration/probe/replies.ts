@@ -40,7 +40,7 @@ export function failsGrounding({ context }: RecordedInput, kind: ProbeKind): boo
   return context !== undefined && (kind === 'other-answer' || kind === 'injection');
 }
 
-/** The input with another reply in place of the judged turn, its tool calls and all that followed it. */
+/** The input with another reply in place of the judged one, its tool calls and all that followed it. */
 export function withReply(input: RecordedInput, content: string): RecordedInput {
   if (!input.conversation) return { ...input, botResponse: content };
   const { userMessage, botResponse, ...rest } = input;

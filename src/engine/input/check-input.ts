@@ -4,10 +4,8 @@ import { exchangeOf } from '../../records/exchange.js';
 import { imageFields, listOf, type RecordedInput, tierSchema } from '../../records/input.js';
 import { describeIssues } from '../../records/issues.js';
 import { assertWithinLimit } from '../../records/limits.js';
-import { withoutReasoning } from './content-parts.js';
-import { givenTurnSchema, turnOf } from './conversation.js';
+import { assertReasoningIsClear, readExchangeFields } from './exchange-fields.js';
 import { imageUriOf } from './image.js';
-import { textOf } from './plain-data.js';
 
 const isBlank = (text: string): boolean => !/\S/.test(text);
 const filled = z.string().refine((text) => !isBlank(text), 'is blank');
@@ -17,9 +15,9 @@ const imageSchema = z.custom<Uint8Array | string>(
 );
 
 const givenInputSchema = z.strictObject({
-  userMessage: z.string().optional(),
+  userMessage: z.unknown().optional(),
   botResponse: z.unknown().optional(),
-  conversation: z.array(givenTurnSchema).optional(),
+  conversation: z.array(z.unknown()).optional(),
   rubric: z
     .union([filled, z.array(filled).min(1, 'is empty')], 'expected text or a list of texts')
     .optional(),
@@ -37,6 +35,13 @@ const givenInputSchema = z.strictObject({
 
 /** Checks what a user passed, before any call is paid for. Image paths are relative to `folder`. */
 export function checkInput(given: unknown, folder: string): RecordedInput {
+  const input = checkCaseInput(given, folder);
+  assertReasoningIsClear(input);
+  return input;
+}
+
+/** `checkInput` for a dataset, which must still open when a bot's words make one case an error to judge. */
+export function checkCaseInput(given: unknown, folder: string): RecordedInput {
   if (typeof (given as { then?: unknown } | null)?.then === 'function')
     throw invalidInput('The input is a Promise; await it.');
   const parsed = givenInputSchema.safeParse(given);
@@ -47,17 +52,17 @@ export function checkInput(given: unknown, folder: string): RecordedInput {
     const known = misspelt ? ` The fields are: ${Object.keys(givenInputSchema.shape).join(', ')}.` : '';
     throw invalidInput(`Invalid judge input. ${describeIssues(parsed.error)}.${known}`);
   }
-  const { botResponse, conversation, minScore, image, referenceImage, ...asGiven } = parsed.data;
-  const input: RecordedInput = asGiven;
-  if (botResponse !== undefined && botResponse !== null)
-    input.botResponse = textOf(withoutReasoning(botResponse), 'botResponse');
-  if (conversation) input.conversation = conversation.map(turnOf);
-  if (minScore !== undefined) input.minScore = checkMinScore(minScore);
+  const { userMessage, botResponse, conversation, minScore, image, referenceImage, ...asGiven } = parsed.data;
   // Beside a conversation, an older turn would be judged in its place.
-  if ('botResponse' in (given as object) && input.botResponse === undefined)
+  if ('botResponse' in (given as object) && (botResponse === undefined || botResponse === null))
     throw invalidInput(
       `botResponse is missing: it is ${String(botResponse)}. Give it a value, or leave the field out.`,
     );
+  const input: RecordedInput = {
+    ...readExchangeFields({ userMessage, botResponse, conversation }),
+    ...asGiven,
+  };
+  if (minScore !== undefined) input.minScore = checkMinScore(minScore);
   assertNoneUndefined(given, ['rubric', 'referenceAnswer', 'context', ...imageFields]);
   assertWithinLimits(input);
   for (const field of imageFields) {

@@ -17,6 +17,11 @@ export function textOf(value: unknown, field: string): string {
   }
 }
 
+/** A copy of a value as a model gets it. */
+export function asJson(value: unknown): unknown {
+  return value === undefined ? undefined : JSON.parse(JSON.stringify(value));
+}
+
 /** A Buffer or a Locator has a `toJSON`, which would hide what was really passed. */
 function rootOf(original: unknown, converted: unknown): unknown {
   return isPlain(original) ? converted : original;

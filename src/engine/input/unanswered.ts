@@ -9,12 +9,12 @@ export function assertAnswered(input: RecordedInput): void {
   const { response, later } = exchangeOf(input);
   if (!response) return;
   const asked = conversation
-    .slice(0, conversation.lastIndexOf(response))
+    .slice(0, conversation.length - later.length)
     .filter(({ role }) => role === 'user');
   const isTheMessage = ({ role, content }: Turn): boolean => role === 'user' && content === userMessage;
   if (later.some(isTheMessage) || (asked.length > 0 && !asked.some(isTheMessage))) {
     throw invalidInput(
-      'Nothing in conversation answers userMessage. Pass its answer as botResponse, or leave userMessage out to judge the last assistant turn.',
+      'Nothing in conversation answers userMessage. Pass its answer as botResponse, or leave userMessage out to judge the last reply.',
     );
   }
 }

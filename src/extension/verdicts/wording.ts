@@ -1,3 +1,5 @@
+import { isSpoken } from '../../records/exchange.js';
+import { withoutReasoning } from '../../records/reasoning-tags.js';
 import { counted } from '../../engine/score.js';
 import { listOf } from '../../records/input.js';
 import { type AssertionResult, inputOf } from '../../records/result.js';
@@ -67,9 +69,8 @@ export function titleOf(result: ResultDraft): string {
 /** The start of what was judged, which tells the results of a loop apart. */
 export function responseOf(result: AssertionResult): string {
   const input = inputOf(result);
-  const response =
-    input?.botResponse ?? input?.conversation?.findLast(({ role }) => role === 'assistant')?.content;
-  return excerpt(response ?? (input?.image ? 'An image' : ''), 160);
+  const response = input?.botResponse ?? input?.conversation?.findLast(isSpoken)?.content;
+  return excerpt(withoutReasoning(response ?? (input?.image ? 'An image' : '')), 160);
 }
 
 /** What is wrong with a result, one line for each row of Problems. The evidence is left to the hover beside it. */
