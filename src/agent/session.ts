@@ -112,9 +112,11 @@ export class Session {
 
   private async ask(turn: ThreadTurn): Promise<AgentTurn> {
     const { agent, signal } = this;
-    const reply: unknown = await (typeof agent === 'function'
-      ? agent(this.thread.plainMessages(), { signal })
-      : agent.generate({ messages: [...this.sdkMessages] as never[], abortSignal: signal }));
+    const reply: unknown = await Promise.resolve(
+      typeof agent === 'function'
+        ? agent(this.thread.plainMessages(), { signal })
+        : agent.generate({ messages: [...this.sdkMessages] as never[], abortSignal: signal }),
+    );
     const { messages, modelMessages } = readAgentReply(reply);
     for (const message of messages) this.thread.add(message);
     const last = messages.findLast(({ role }) => role === 'assistant');

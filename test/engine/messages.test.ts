@@ -56,6 +56,10 @@ describe('only what the user would see is the reply', () => {
       [text(`<think>22:15?</think>${said}`)],
       parts,
       { parts },
+      {
+        type: 'ai',
+        data: { content_blocks: [{ type: 'reasoning', reasoning: '22:15?' }, text(said)], tool_calls: [] },
+      },
       { candidates: [{ content: { role: 'model', parts } }] },
       assistant([{ type: 'thinking', thinking: '22:15?' }, text(said)], {
         type: 'message',
@@ -186,6 +190,7 @@ test.each<[object, string]>([
   [{ conversation: [assistant('Hi', { tool_calls: [{ id: 'c1' }] })] }, 'no name'],
   [{ conversation: ['Hi'] }, 'it has no role'],
   [{ botResponse: { role: 'assistant', text: 'Hi' } }, 'content is missing'],
+  [{ botResponse: { role: 'assistant', text: 'Hi', toolCalls: [{ name: 'a' }] } }, 'content is missing'],
   [{ botResponse: { role: 'narrator', content: 'Hi' } }, 'role is not one of'],
   [{ botResponse: { state: { messages: [assistant('Hi')] } } }, 'botResponse.state.messages[0]'],
   [{ botResponse: { title: 'Hi', content: [text('Hi')] } }, '"title" is not read'],

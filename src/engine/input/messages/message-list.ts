@@ -9,7 +9,9 @@ export function readMessageList(list: unknown, field: string): Message[] {
   return readEach(list, field, (given, place): Message[] => {
     // LangChain also takes a message as [role, content].
     const item: unknown =
-      Array.isArray(given) && given.length === 2 ? { role: given[0], content: given[1] } : given;
+      Array.isArray(given) && given.length === 2
+        ? { role: given[0] as unknown, content: given[1] as unknown }
+        : given;
     if (looksLikeMessage(item) || (isFields(item) && 'role' in item)) {
       loose = undefined;
       return [readMessage(item, place)];

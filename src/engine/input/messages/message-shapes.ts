@@ -15,18 +15,28 @@ export const roles = new Map<string, Message['role']>([
 export const callFields = ['toolCalls', 'tool_calls', 'toolInvocations', 'function_call'];
 export const bodyFields = ['content', 'parts', 'refusal', 'audio', ...callFields];
 
+/** A message that was built from `contentBlocks` is serialised with no `content`. */
+function langChainContent(fields: Fields): unknown {
+  return fields.content ?? fields.content_blocks ?? fields.contentBlocks;
+}
+
 /** A LangChain message as `{ role, …fields }`, from its class, its JSON or its stored form. */
 export function fromLangChain(given: Fields): Fields | undefined {
   const { lc, id, kwargs, type, data } = given;
-  const withRole = (fields: Fields, role: unknown): Fields => ({ ...fields, role: fields.role ?? role });
+  const withRole = (fields: Fields, role: unknown): Fields => ({
+    ...fields,
+    role: fields.role ?? role,
+    content: langChainContent(fields),
+  });
   if (typeof given._getType === 'function') return withRole(given, (given._getType as () => unknown)());
   if (lc === 1 && Array.isArray(id) && isFields(kwargs))
     return withRole(kwargs, String(id.at(-1)).replace(/Message(?:Chunk)?$/, ''));
   if (typeof type !== 'string' || !(roles.has(type) || type === 'generic')) return undefined;
-  const fields = isFields(data) && 'content' in data ? data : given;
+  const fields = isFields(data) && langChainContent(data) !== undefined ? data : given;
   const isMarked =
     type === 'ai' || type === 'human' || 'additional_kwargs' in fields || 'tool_call_id' in fields;
-  return 'content' in fields && (isMarked || ['system', 'user', 'assistant'].includes(type))
+  return langChainContent(fields) !== undefined &&
+    (isMarked || ['system', 'user', 'assistant'].includes(type))
     ? withRole(fields, type)
     : undefined;
 }

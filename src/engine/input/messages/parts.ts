@@ -217,7 +217,9 @@ export function looksLikePart(value: unknown): boolean {
 export function looksLikeUnsaidPart(value: unknown): boolean {
   const { type, text: said, thought } = fieldsIn(value);
   const isSaid =
-    type === undefined ? said !== undefined && !thought : /text$|^refusal|^image/.test(String(type));
+    type === undefined
+      ? said !== undefined && !thought
+      : /text$|^refusal|^image/.test(optionalText(type) ?? '');
   return !isSaid && looksLikePart(value);
 }
 
@@ -228,7 +230,7 @@ export function shown(content: unknown, hasFailed: boolean = false): Outcome {
     if (typeof said === 'string') return looksLikePart(part);
     // Bytes would fill the judge's context, while a document or a search result may be text that it needs.
     const isMedia = /image|file|media|audio|video|screenshot/.test(
-      String(type ?? Object.keys(fieldsIn(part))),
+      optionalText(type) ?? Object.keys(fieldsIn(part)).join(),
     );
     return isMedia && isKnownPart(part) && (looksLikePart(part) || holdsBytes(fieldsIn(part)));
   };

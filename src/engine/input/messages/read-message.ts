@@ -30,7 +30,8 @@ export function readMessage(given: Fields, field: string): Message {
   const message = fromLangChain(given) ?? given;
   const role = roles.get(String(message.role).toLowerCase());
   if (!role) throw notUnderstood(`${field}.role`, `is not one of ${[...roles.keys()].join(', ')}`);
-  if (bodyFields.every((name) => message[name] === undefined))
+  const hasStrayWords = !(message.content ?? message.parts) && Boolean(message.text ?? message.message);
+  if (hasStrayWords || bodyFields.every((name) => message[name] === undefined))
     throw notUnderstood(`${field}.content`, 'is missing');
   const unread = Object.keys(message).find(
     (name) => !knownToolFields.has(name) && mayHoldCalls(name, message[name]),
