@@ -4,15 +4,14 @@ import { isSurelyMessage } from './message-shapes.js';
 import { looksLikeUnsaidPart } from './parts.js';
 
 /** Where in some data a message, reasoning or a tool's part stands, which JSON would show as the reply. */
-export function placeOfMessage(data: unknown): string | undefined {
-  const seen = new Set<unknown>();
-  const queue: [value: unknown, place: string][] = [[data, '']];
-  for (const [value, place] of queue) {
-    if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value) || seen.has(value)) continue;
-    seen.add(value);
-    if (isSurelyMessage(value) || looksLikeUnsaidPart(value)) return place;
-    for (const [key, item] of Object.entries(value))
-      queue.push([item, Array.isArray(value) ? `${place}[${key}]` : `${place}.${key}`]);
+export function placeOfMessage(data: unknown, seen: Set<unknown> = new Set()): string | undefined {
+  if (typeof data !== 'object' || data === null || ArrayBuffer.isView(data) || seen.has(data))
+    return undefined;
+  seen.add(data);
+  if (isSurelyMessage(data) || looksLikeUnsaidPart(data)) return '';
+  for (const [key, item] of Array.isArray(data) ? data.entries() : Object.entries(data)) {
+    const place = placeOfMessage(item, seen);
+    if (place !== undefined) return typeof key === 'number' ? `[${key}]${place}` : `.${key}${place}`;
   }
   return undefined;
 }
