@@ -36,7 +36,7 @@ function replyLines(reply: Turn[]): string[] {
 }
 
 /** The turns in order, with each piece of the reply labelled `Response`. */
-export function exchangeLines({ earlier, reply, later }: Exchange): string[] {
+export function exchangeLines({ earlier = [], reply = [], later = [] }: Partial<Exchange>): string[] {
   return [
     ...earlier.flatMap((turn) => turnLines(turn)),
     ...replyLines(reply),
