@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import type { Settings } from '../../project/settings.js';
+import { downloadFetch } from '../transport/fetch.js';
 import { withProgress } from './progress.js';
 
 /** The hub was reached, and will not give this file. */
@@ -25,7 +26,8 @@ export async function downloadFromHub(
   const url = `${endpoint}/${repository}/resolve/main/${file}`;
   const token = settings('HF_TOKEN')?.value;
   if (token && /[^!-~]/.test(token)) throw new Error('HF_TOKEN holds a character that no token has');
-  // fetch keeps the token from the storage server that the hub redirects to.
+  const fetch = downloadFetch(settings);
+  // It keeps the token from the storage server that the hub redirects to.
   const headers = { 'accept-encoding': 'identity', ...(token && { authorization: `Bearer ${token}` }) };
 
   // A large file's SHA-256 is stated on that redirect.
