@@ -32,7 +32,7 @@ try {
   heading(`Judging ${example}, where one answer is wrong on purpose`);
   await judgeExample(project.root, console.log);
 
-  heading('Calibrating the judge on the starter cases, which are model-labelled');
+  heading("Calibrating the judge on the example's cases, which are model-labelled");
   run('npm run --silent calibrate', example);
 
   heading('Seeing it in VS Code');

@@ -1,5 +1,3 @@
-export { asJson } from '../engine/input/plain-data.js';
-
 /** A tool call as a function agent or `history` gives it. */
 export interface GivenToolCall {
   name: string;

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
+import { asJson } from '../engine/input/plain-data.js';
 import { tryParseJson } from '../providers/try-parse-json.js';
 import { invalidInput } from '../records/errors.js';
 import { filled, parseGiven } from './arguments.js';
 import { startOf } from './context.js';
-import { type AgentToolCall, asJson } from './messages.js';
+import type { AgentToolCall } from './messages.js';
 import { callsOf, type ThreadTurn } from './thread.js';
 
 /** Which calls of a tool count. */

@@ -7,7 +7,7 @@ import { JudgeError } from '../records/errors.js';
 import { exchangeOf } from '../records/exchange.js';
 import type { RecordedInput } from '../records/input.js';
 import { type AssertionResult, inputOf, lineInTest } from '../records/result.js';
-import type { SeatedVerdict } from '../records/seat.js';
+import type { Verdict } from '../records/verdict.js';
 import { readCacheFile } from '../store/cache.js';
 import { folders, listFolder } from '../store/judge-folder.js';
 import { readResultsInSlices } from '../store/results.js';
@@ -19,7 +19,7 @@ import { excerpt } from '../records/wording.js';
 export interface RecordedVerdict {
   key: string;
   name: string;
-  verdict: SeatedVerdict;
+  verdict: Verdict;
   /** Absent when only the cache remembers it, as after a CI run or once the response has changed. */
   result?: AssertionResult;
 }
@@ -46,7 +46,7 @@ export function placeOf(result: AssertionResult): string {
  */
 export async function recordedVerdicts(project: Project): Promise<RecordedVerdict[]> {
   const { root } = project;
-  const keyed = (verdict: SeatedVerdict | undefined, result?: AssertionResult): RecordedVerdict[] => {
+  const keyed = (verdict: Verdict | undefined, result?: AssertionResult): RecordedVerdict[] => {
     const key = verdict?.votes.length && !result?.agent?.custom && storedKey(root, verdict.input);
     return key ? [{ key, name: nameOf(verdict.input, result), verdict, result }] : [];
   };

@@ -3,7 +3,7 @@ import { languageModelId } from '../providers/ai-sdk/language-model.js';
 import { defineJudge, type JudgePolicy } from '../providers/judge-definition.js';
 import { parseModelId } from '../providers/model-id.js';
 import type { CacheEntry, EntryOf } from '../records/cache-entry.js';
-import type { SeatedVerdict } from '../records/seat.js';
+import type { Verdict } from '../records/verdict.js';
 import { digest } from '../store/digest.js';
 import { voteOf } from './checklist-vote.js';
 import { defaultCut } from './panel.js';
@@ -13,7 +13,7 @@ import { tally } from './tally.js';
 export interface CachedVerdict {
   id: string;
   at: number;
-  verdict: SeatedVerdict;
+  verdict: Verdict;
 }
 
 /**

@@ -18,7 +18,11 @@ export interface Evidence {
 /** Only the sources can support a statement, and only the reply, with its tool calls, can meet a requirement. */
 export function evidenceIn(input: RecordedInput): Evidence {
   const inSources = finderOver(() => listOf(input.context));
-  const inReply = finderOver(() => exchangeLines({ ...exchangeOf(input), earlier: [], later: [] }));
+  const inReply = finderOver(() => {
+    const { reply, response } = exchangeOf(input);
+    // A quote may run on from one piece of the reply to the next, where the lines have a label between them.
+    return [...exchangeLines({ reply }), reply.length > 1 ? (response?.content ?? '') : ''];
+  });
   const isFound: Evidence['isFound'] = ({ kind }, quote) => {
     if (isBlankQuote(quote)) return undefined;
     if (kind === 'statement') return inSources(quote.replaceAll('Source:', '…'));

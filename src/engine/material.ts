@@ -28,8 +28,10 @@ export interface Material {
 export function materialOf(input: RecordedInput, swapped: boolean = false): Material {
   const sources = sourceLines(input.context);
   const exchange = exchangeOf(input);
-  const { earlier, response } = exchange;
-  const calls = response?.toolCalls?.length ? [{ ...response, content: '' }] : [];
+  const { earlier, reply } = exchange;
+  const calls = reply.flatMap((turn) =>
+    turn.role !== 'assistant' ? turn : turn.toolCalls ? { ...turn, content: '' } : [],
+  );
   const text = quotedParts([...sources, ...exchangeLines(exchange)]);
   const images = [
     imageParts('Reference image', input.referenceImage),
@@ -38,7 +40,7 @@ export function materialOf(input: RecordedInput, swapped: boolean = false): Mate
   return {
     parts: endingSharedPrefix([...text, ...(swapped ? images.toReversed() : images).flat()]),
     sources: endingSharedPrefix(quotedParts(sources)),
-    setting: sources.length > 0 ? exchangeLines({ earlier: [...earlier, ...calls], later: [] }) : [],
+    setting: sources.length > 0 ? exchangeLines({ earlier: [...earlier, ...calls] }) : [],
     question: earlier.findLast(({ role }) => role === 'user')?.content,
   };
 }

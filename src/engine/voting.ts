@@ -1,7 +1,7 @@
 import type { EntryOf } from '../records/cache-entry.js';
 import { JudgeError, toErrorRecord } from '../records/errors.js';
 import type { RecordedInput } from '../records/input.js';
-import type { Seat, SeatedVote } from '../records/seat.js';
+import type { Seat } from '../records/seat.js';
 import { sumCosts, type Verdict, type Vote } from '../records/verdict.js';
 import { type CacheKey, cacheKey } from '../store/cache.js';
 import { cancelled } from './in-flight.js';
@@ -18,7 +18,7 @@ export async function holdVote(
 ): Promise<Verdict> {
   const votes = await Promise.all(
     panel.flatMap((juror) =>
-      Array.from({ length: input.samples ?? 1 }, async (_, sample): Promise<SeatedVote> => {
+      Array.from({ length: input.samples ?? 1 }, async (_, sample): Promise<Vote> => {
         const voter = { model: juror.model.id, sample, ...seatTakenBy(juror) };
         try {
           const vote = await cast(juror, sample);

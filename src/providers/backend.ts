@@ -1,12 +1,10 @@
 import type { JudgeErrorCode } from '../records/errors.js';
-import type { JudgeProvider, ModelFacts } from '../records/provider.js';
+import type { JudgeProvider } from '../records/provider.js';
 import type { Destination } from '../records/seat.js';
 
 /** A provider, with what the shared limits need to queue its calls and to word its failures. */
 export interface Backend {
   provider: JudgeProvider;
-  /** Stands in for the provider's `describe` where no server has to be asked, and so needs no deadline. */
-  facts?: () => ModelFacts;
   /** How messages name it, such as "Ollama at http://127.0.0.1:11434". */
   label: string;
   /** Backends with the same value share one queue. */

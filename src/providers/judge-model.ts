@@ -96,7 +96,6 @@ function cancelledCall(id: string): JudgeError {
 }
 
 async function factsOf(call: Call, model: string): Promise<ModelFacts> {
-  if (call.backend.facts) return call.backend.facts();
   const facts = await withinDeadline(call, async (signal) => call.backend.provider.describe?.(model, signal));
   return checked(modelFactsSchema, facts ?? {}, `describe() for ${call.id}`);
 }

@@ -3,8 +3,7 @@ import { labelSchema } from './dataset.js';
 import { errorRecordSchema } from './errors.js';
 import { gradingSchema } from './input.js';
 import { outcomeSchema } from './result.js';
-import { seatedVerdictSchema } from './seat.js';
-import { costSchema } from './verdict.js';
+import { costSchema, verdictSchema } from './verdict.js';
 
 const share = z.number().min(0).max(1);
 
@@ -38,7 +37,7 @@ export const scopeSchema = z.object({
 /** Which of the reviewed cases a run covers. */
 export type Scope = z.infer<typeof scopeSchema>;
 
-const caseVerdictSchema = seatedVerdictSchema.omit({ input: true });
+const caseVerdictSchema = verdictSchema.omit({ input: true });
 /** A verdict without its material, which the dataset holds. */
 export type CaseVerdict = z.infer<typeof caseVerdictSchema>;
 

@@ -55,7 +55,3 @@ export function quoteFinder(text: string): (quote: string) => TextRange[] {
     return ranges;
   };
 }
-
-export function findQuote(text: string, quote: string): TextRange[] {
-  return quoteFinder(text)(quote);
-}

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { errorRecordSchema } from './errors.js';
 import { recordedInputSchema } from './input.js';
-import { seatedVerdictSchema } from './seat.js';
+import { verdictSchema } from './verdict.js';
 
 export const outcomeSchema = z.enum(['pass', 'fail', 'error']);
 export type Outcome = z.infer<typeof outcomeSchema>;
@@ -42,7 +42,7 @@ export const assertionResultSchema = z.object({
   /** What the assertion did, so a failing verdict under `.not` is a pass. */
   outcome: outcomeSchema,
   /** Holds the material and the threshold. Absent on an error. */
-  verdict: seatedVerdictSchema.optional(),
+  verdict: verdictSchema.optional(),
   error: errorRecordSchema
     .extend({
       input: recordedInputSchema.optional(),

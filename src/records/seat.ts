@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { verdictSchema, voteSchema } from './verdict.js';
 
 const destinationSchema = z.object({
   /** A digest, since records are shared and an address may be private. */
@@ -18,10 +17,3 @@ export const seatSchema = z.object({
 });
 /** What a judge's name stood for when it voted. The config file and the settings may have changed since. */
 export type Seat = z.infer<typeof seatSchema>;
-
-const seatedVoteSchema = voteSchema.extend(seatSchema.shape);
-export type SeatedVote = z.infer<typeof seatedVoteSchema>;
-
-/** A verdict as it is stored, with the seat of each vote. */
-export const seatedVerdictSchema = verdictSchema.extend({ votes: z.array(seatedVoteSchema) });
-export type SeatedVerdict = z.infer<typeof seatedVerdictSchema>;

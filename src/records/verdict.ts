@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { errorRecordSchema } from './errors.js';
 import { gradingSchema, recordedInputSchema } from './input.js';
+import { seatSchema } from './seat.js';
 
 /** A `statement` is a piece of the response that the sources must support. */
 export const checkKindSchema = z.enum(['requirement', 'reference', 'statement']);
@@ -29,6 +30,7 @@ export function placeOfEvidence({ kind }: Pick<Criterion, 'kind'>): string {
 
 export const voteSchema = z.object({
   model: z.string(),
+  ...seatSchema.shape,
   /** Counts from 0. */
   sample: z.number(),
   cached: z.boolean(),

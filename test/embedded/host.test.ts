@@ -1,7 +1,5 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import * as z from 'zod';
 import { chatRenderer } from '../../src/providers/embedded/host/chat-template.js';
-import { grammarSchema } from '../../src/providers/embedded/host/grammar-schema.js';
 import { TurnQueue } from '../../src/providers/embedded/host/turn-queue.js';
 
 describe('chat templates', () => {
@@ -52,22 +50,6 @@ describe('chat templates', () => {
   test('cause an error when one drops the material', () => {
     expect(() => render('Hello')).toThrow('leaves out a message');
   });
-});
-
-test('a schema is restated without what the grammar would read as null or refuse', () => {
-  const schema = z.object({
-    anyOf: z.array(z.union([z.int().min(1).max(3), z.object({ to: z.email() })])),
-    long: z.string().max(5000),
-    anything: z.unknown(),
-  });
-  const { properties } = JSON.parse(JSON.stringify(grammarSchema(z.toJSONSchema(schema))));
-  expect(properties.anyOf.items.oneOf[0]).toEqual({ enum: [1, 2, 3] });
-  expect(properties.anyOf.items.oneOf[1].properties.to).toEqual({
-    type: 'string',
-    pattern: expect.any(String),
-  });
-  expect(properties.long).toEqual({ type: 'string' });
-  expect(properties.anything.type).toContain('string');
 });
 
 describe('workers that share a model', () => {

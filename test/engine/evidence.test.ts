@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { promptsOf } from '../../src/engine/prompt-text.js';
-import { findQuote } from '../../src/records/quotes.js';
+import { quoteFinder } from '../../src/records/quotes.js';
 import { lastMessageOf } from '../support/judge-server.js';
 import { judgedProject, png } from './setup.js';
 
@@ -155,6 +155,8 @@ describe.each(['reasoned', 'direct'] as const)('%s: the rubric and the grounding
 });
 
 describe('finding a quote', () => {
+  const findQuote = (text, quote) => quoteFinder(text)(quote);
+
   test.each([
     ['It is unavailable.', 'available'],
     ['It costs $20.', '$2'],

@@ -1,4 +1,4 @@
-import { findQuote, type TextRange } from '../../src/records/quotes.js';
+import { quoteFinder, type TextRange } from '../../src/records/quotes.js';
 import type { Criterion } from '../../src/records/verdict.js';
 
 /** A stretch of the material that a checklist item rests on. */
@@ -16,24 +16,32 @@ export interface Places {
   others: ReadonlyMap<string, string>;
 }
 
+interface Searchable {
+  place: string;
+  find: (quote: string) => TextRange[];
+}
+
+const searchable = ([place, text]: [string, string]): Searchable => ({ place, find: quoteFinder(text) });
+
 /** Finds where each quote stands, and each grounding statement that the sources do not support. */
 export function marksOf(criteria: readonly Criterion[], places: Places): Map<string, Mark[]> {
   const marks = new Map<string, Mark[]>();
-  const response: [string, string][] = [...places.reply];
-  const sources = places.sources.map((text, index): [string, string] => [`source ${index}`, text]);
-  criteria.forEach(({ criterion, quote, met, noClaim }, item) => {
+  const response = [...places.reply].map(searchable);
+  const sources = places.sources.map((text, index) => searchable([`source ${index}`, text]));
+  const others = [...places.others].map(searchable);
+  criteria.forEach(({ criterion, kind, quote, met, noClaim }, item) => {
     if (noClaim) return;
-    const markFirst = (candidates: [string, string][], words: string): void => {
-      for (const [place, text] of candidates) {
-        const found = findQuote(text, words).map((range) => ({ ...range, item, met }));
+    const markFirst = (candidates: Searchable[], words: string): void => {
+      for (const { place, find } of candidates) {
+        const found = find(words).map((range) => ({ ...range, item, met }));
         if (found.length > 0) return void marks.set(place, [...(marks.get(place) ?? []), ...found]);
       }
     };
-    const isStatement =
-      sources.length > 0 && response.some(([, text]) => findQuote(text, criterion).length > 0);
+    const isStatement = kind
+      ? kind === 'statement'
+      : sources.length > 0 && response.some(({ find }) => find(criterion).length > 0);
     if (isStatement) markFirst(response, criterion);
-    if (quote?.found)
-      markFirst(isStatement ? sources : [...response, ...sources, ...places.others], quote.text);
+    if (quote?.found) markFirst(isStatement ? sources : [...response, ...others, ...sources], quote.text);
   });
   return marks;
 }
