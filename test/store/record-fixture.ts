@@ -21,7 +21,7 @@ for (const file of ['bot.js', 'dot.png']) cpSync(join(fixture, file), join(root,
 for (const step of [
   () => runNode(root, ['bot.js'], { env }),
   () => runCli(root, ['calibrate', '--harvest', 'sets/harvested.json'], { env }),
-  () => runCli(root, ['calibrate', 'sets/harvested.json', '--confirm-all'], { env }),
+  () => runCli(root, ['calibrate', 'sets/harvested.json', '--confirm-all', '--model', 'test-judge'], { env }),
 ]) {
   const { code, stdout, stderr } = await step();
   if (code !== 0) throw new Error(stdout + stderr);
