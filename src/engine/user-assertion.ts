@@ -7,18 +7,25 @@ import { messageOf } from '../records/errors.js';
  */
 export async function problemWith(name: string, assertion: () => unknown): Promise<string | undefined> {
   try {
-    const given = await assertion();
-    const returned: unknown = Array.isArray(given) ? await Promise.all(given) : given;
+    const returned = await settled(assertion());
     return returned !== undefined && saysNo(returned) ? `${name} returned ${inspect(returned)}.` : undefined;
   } catch (error) {
     return messageOf(error);
   }
 }
 
+/** A value, or each item of a list, once it has resolved. */
+export async function settled(value: unknown): Promise<unknown> {
+  const given = await value;
+  return Array.isArray(given) ? Promise.all(given) : given;
+}
+
 /** The ways in which JavaScript says "no" or "not found", of which only some are falsy. */
 function saysNo(value: unknown): boolean {
   if (!value || value === -1 || typeof value === 'function' || types.isNativeError(value)) return true;
-  if (Array.isArray(value)) return value.length === 0 || value.includes(false);
+  if (Array.isArray(value)) return value.length === 0 || value.includes(false) || value.includes(null);
+  // What `matchAll` or a generator returns has not searched or asserted yet.
+  if (/(Iterator|Generator)\]$/.test(Object.prototype.toString.call(value))) return true;
   if (types.isSet(value) || types.isMap(value)) return value.size === 0;
   // A verdict, or zod's `safeParse`. Chai's assertions throw when asked for a property that they lack.
   return ['pass', 'success'].some((key) => Object.getOwnPropertyDescriptor(value, key)?.value === false);

@@ -24,6 +24,17 @@ const failing = [
   "() => new Error('no')",
   '() => ({ pass: false })',
   '() => findRefund',
+  '() => []',
+  `(turn) => { if (${search}) return true; turn.toolCalls.forEach(() => {}); }`,
+  "(turn) => ['refund'].map((tool) => turn.toolCalls.find(({ name }) => name === tool))",
+  "(turn) => ['refund'].map((word) => turn.text.match(word))",
+  "(turn) => turn.toolCalls.forEach(({ name }) => name === 'refund')",
+  '(turn) => turn.text.matchAll(/refund/g)',
+  '(turn) => row.expect.find((word) => word === turn.text)',
+  '(turn) => importedSearch(turn)',
+  '(turn) => Promise.resolve(turn).then(table.finds, () => { throw new Error(); })',
+  `(turn) => { expect(turn.text).toBe('Hi'); if (${search}) return true; }`,
+  "(turn) => { for (const { name } of turn.toolCalls) { assert(name); if (name === 'refund') return true; } }",
 ];
 const passing = [
   "(turn) => turn.toolCalls.find(({ name }) => name === 'get')",
@@ -40,6 +51,13 @@ const passing = [
   'isPolite',
   'table.expects',
   'table.throws',
+  "(turn) => { if (!turn.text) return true; expect(turn.text).toBe('Hi'); }",
+  '(turn) => { if (!turn.text) return true; for (const { name } of turn.toolCalls) if (!name) throw new Error(); }',
+  "(turn) => (turn.text ? undefined : assert.fail('empty'))",
+  '(turn) => greets(turn)',
+  '(turn) => [turn].forEach(greets)',
+  '(turn) => Promise.all(turn.toolCalls.map(async ({ name }) => { assert(name); }))',
+  '(turn) => Promise.all(turn.toolCalls.slice(1).map(async ({ name }) => { assert(name); }))',
 ];
 const asserts = {
   '({ ids }) => ids.find((id) => id > 5)': false,
@@ -51,6 +69,8 @@ const evals = (imports: string) => `${imports}
 import assert, { strictEqual } from 'node:assert';
 import { runAgentEval } from 'judge-lens/agent';
 import * as z from 'zod';
+import { importedSearch, saysHi as greets } from './helpers';
+const row = { expect: ['refund'] };
 const findRefund = (turn) => ${search};
 function isPolite(turn) { expect(turn.text).toBe('Hi'); }
 // The source does not show what comes out of this, so these are read as the runner has compiled them.
@@ -86,6 +106,9 @@ const spec = (imports: string) => `${imports} import { outcomes } from './evals'
 ${JSON.stringify(cases)}.forEach(([title, outcome], index) =>
   test(title, async () => expect(await outcomes[index]()).toBe(outcome)));`;
 
+const helpers = `export const importedSearch = (turn) => ${search};
+export function saysHi(turn) { if (turn.text !== 'Hi') throw new Error('rude'); }`;
+
 const vitest = "import { expect, test } from 'vitest';";
 const playwright = "import { expect, test } from '@playwright/test';";
 /** What ts-jest does, for a target with no async functions. */
@@ -112,7 +135,7 @@ describe.each([
     },
   ],
 ] as const)('%s', (runner, files) => {
-  const run = useRun(runner, files, ['ai']);
+  const run = useRun(runner, { ...files, 'helpers.ts': helpers }, ['ai']);
 
   test.each(cases)('%s is a %s', (title) => {
     expect(run.test(title)).toMatchObject({ passed: true, errors: '' });
