@@ -75,6 +75,8 @@ export const recordedInputSchema = z.object({
   jury: z.array(z.string()).optional(),
   minScore: z.number().optional(),
   strict: z.boolean().optional(),
+  /** Only in a dataset's case whose messages could not be read: the error that judging it gives. */
+  unreadable: z.string().optional(),
 });
 /**
  * A checked `JudgeInput` as plain JSON, which can be judged again as it stands.

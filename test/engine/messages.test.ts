@@ -8,7 +8,7 @@ import { inputOfCall } from '../../src/matchers/matcher-input.js';
 import { exchangeOf } from '../../src/records/exchange.js';
 import { lastMessageOf } from '../support/judge-server.js';
 import { exchanges, question, shownLines, wholeResponses } from './sdk-messages.js';
-import { judgedProject } from './setup.js';
+import { judgedProject, png } from './setup.js';
 
 const checked = (input: object) => checkInput({ rubric: ['R'], ...input }, '.');
 const shown = (input: object) => exchangeLines(exchangeOf(checked(input)));
@@ -74,6 +74,7 @@ describe('only what the user would see is the reply', () => {
           message: assistant([{ reasoningContent: { reasoningText: { text: '22:15?' } } }, { text: said }]),
         },
       },
+      { model: 'qwen3', done: true, response: said, thinking: '22:15?' },
       { done: true, message: assistant(said, { thinking: '22:15?' }) },
       { text: said, steps: [], response: { messages: [assistant('22:15, before a filter rewrote it.')] } },
     ].map((reply) => [reply]),
@@ -159,6 +160,7 @@ test.each<[unknown]>([
   [['']],
   [[text('')]],
   [{ text: ' ' }],
+  [{ answer: '', sources: [], error: null }],
   ['<think>Cut off before'],
   [assistant([])],
   [[{ type: 'tool_result', tool_use_id: 'c1', content: 'Sent' }]],
@@ -172,6 +174,8 @@ test.each<[unknown]>([
 
 test.each<[unknown]>([
   [{ fare: 12 }],
+  [{ violations: [] }],
+  [{ answer: '', found: false }],
   [[{ type: 'card', title: 'Day pass' }]],
   [{ type: 'text', text: 'Pick one', buttons: ['Refund'] }],
   [[{ type: 'file', name: 'a.pdf' }]],
@@ -188,6 +192,13 @@ test.each<[object, string]>([
   [{ conversation: [assistant([{ text: 'Hi' }, { $unknown: [] }])] }, 'is not a known part'],
   [{ conversation: [assistant('Hi', { usedTools: ['refund'] })] }, 'usedTools is not read'],
   [{ conversation: [assistant('Hi', { tool_calls: [{ id: 'c1' }] })] }, 'no name'],
+  [{ conversation: [assistant('Hi', { tool_call: { function: { name: 'a' } } })] }, 'tool_call is not read'],
+  [
+    { botResponse: { choices: [{ message: assistant('Hi') }], toolCalls: [{ name: 'a' }] } },
+    '"choices" is not read',
+  ],
+  [{ botResponse: { content: 'Hi', reasoning_content: '22:15?' } }, '"reasoning_content" is not read'],
+  [{ botResponse: [text('Hi'), { ...text('Pick one'), buttons: ['Refund'] }] }, 'fields that are not read'],
   [{ conversation: ['Hi'] }, 'it has no role'],
   [{ botResponse: { role: 'assistant', text: 'Hi' } }, 'content is missing'],
   [{ botResponse: { role: 'assistant', text: 'Hi', toolCalls: [{ name: 'a' }] } }, 'content is missing'],
@@ -206,6 +217,54 @@ test.each<[object, string]>([
     'unclear which',
   ],
 ])('%j is an error', (input, message) => expect(() => checked(input)).toThrow(message));
+
+describe('media', () => {
+  const picture = { type: 'image', source: { data: 'AAAA' } };
+
+  test.each<[unknown]>([
+    [assistant([picture])],
+    [assistant([text('Here it is.'), picture])],
+    [[{ inlineData: { data: 'AAAA' } }]],
+    [assistant(null, { audio: { id: 'a1' } })],
+    [assistant('Here it is.', { images: ['AAAA'] })],
+    [[{ type: 'image_generation_call', id: 'c1', result: 'AAAA' }]],
+  ])('in the reply %j is an error, with no call', async (botResponse) => {
+    const { judge, server } = await judgedProject();
+    await expect(judge({ botResponse, rubric: ['Shows no logo'] })).rejects.toThrow(/cannot read/);
+    expect(server.requests).toEqual([]);
+  });
+
+  test('is only named outside the reply, or where the judge is given the image', () => {
+    const conversation = [assistant([picture]), user([picture]), assistant('A cat.')];
+    expect(shown({ conversation }).at(1)).toBe('User: [image, not shown]');
+    expect(shown({ botResponse: assistant([picture]), image: png('a') })).toEqual([
+      'Response: [image, not shown]',
+    ]);
+  });
+});
+
+test.each([
+  { botResponse: { role: 'admin', message: 'Welcome' } },
+  { botResponse: { messages: [assistant('Hi')] } },
+  { conversation: [user('Hi'), assistant([text('Hi'), { type: 'card' }])] },
+  { conversation: [user('Hi'), assistant('Hi', { steps: ['Greet'] })] },
+])('a dataset opens whole, and only its case of %j is an error to judge', async (fields) => {
+  const { judge, server } = await judgedProject();
+  const inputs = [fields, { botResponse: 'Hi' }];
+  const file = JSON.stringify(
+    inputs.map((input) => ({ expected: 'pass', input: { ...input, rubric: ['Says hi'] } })),
+  );
+  const { cases, notices } = parseDataset(file, 'cases.json');
+  expect(notices).toEqual([expect.stringMatching(/^Judging is an error, because .*cases\.json:1/)]);
+  await expect(judge(cases[0]!.input)).rejects.toThrow(/Pass the text itself/);
+  expect(server.requests).toEqual([]);
+  expect((await judge(cases[1]!.input)).pass).toBe(true);
+});
+
+test("a list of tools on the user's message holds no call of the assistant's", () => {
+  const conversation = [{ ...user('Hi'), tools: ['search'] }, assistant('Hello.')];
+  expect(shown({ conversation })).toEqual(['User: Hi', 'Response: Hello.']);
+});
 
 describe('the whole reply', () => {
   test.each(['OpenAI chat', 'Anthropic', 'Gemini'])('takes in a botResponse that goes on from %s', (sdk) => {

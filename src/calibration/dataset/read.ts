@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { diffChars } from 'diff';
 import { findNodeAtLocation, getNodeValue, type Node } from 'jsonc-parser';
 import { checkCaseInput } from '../../engine/input/check-input.js';
+import { type GivenExchange, readExchangeFields } from '../../engine/input/exchange-fields.js';
 import { lineAt } from '../../project/json-text.js';
 import { readTextFile } from '../../project/text-file.js';
 import { type Dataset, type DatasetCase, labelOf, type Span } from '../../records/dataset.js';
@@ -14,7 +15,7 @@ import { count } from '../../records/wording.js';
 import { caseListOf, type DatasetText, fieldsOf, invalidAt } from './case-tree.js';
 import { isReviewed, writtenCaseSchema } from './written-case.js';
 
-const inputFields: string[] = recordedInputSchema.keyof().options;
+const inputFields: string[] = recordedInputSchema.omit({ unreadable: true }).keyof().options;
 const materialFields = inputFields.filter((field) => !judgeFields.some((other) => other === field));
 
 interface Reading extends DatasetText {
@@ -22,7 +23,7 @@ interface Reading extends DatasetText {
   remarks: Map<string, number[]>;
 }
 
-/** Reads a dataset file. Anything that could not be judged is an error with its file and line. */
+/** Reads a dataset file. A mistake in it is an error with its file and line. */
 export function loadDataset(file: string): Dataset {
   const path = resolve(file);
   if (!existsSync(path)) {
@@ -125,14 +126,24 @@ function readInput(
   }
   let input: RecordedInput;
   try {
-    input = checkCaseInput(given, dirname(reading.file));
+    input = checkCaseInput(given, dirname(reading.file), readOrKeep);
   } catch (error) {
     throw invalidAt(reading, node, messageOf(error));
   }
+  if (input.unreadable) remark(`Judging is an error, because ${input.unreadable.replace(/\.$/, '')}`);
   const key = materialKey(input);
   // Checking read the images; holding on to them all would make memory grow with their size.
   for (const field of imageFields) if (input[field]) input[field] = given[field] as string;
   return { input, key };
+}
+
+/** Messages that cannot be read are kept as JSON for a person to see, so that the other cases still open. */
+function readOrKeep(given: GivenExchange): RecordedInput {
+  try {
+    return readExchangeFields(given);
+  } catch (error) {
+    return { botResponse: JSON.stringify(given, null, 2), unreadable: messageOf(error) };
+  }
 }
 
 /** Ignoring a misspelt `context` or `minScore` would measure another question than the one meant. */

@@ -4,7 +4,7 @@ import { exchangeOf } from '../../records/exchange.js';
 import { imageFields, listOf, type RecordedInput, tierSchema } from '../../records/input.js';
 import { describeIssues } from '../../records/issues.js';
 import { assertWithinLimit } from '../../records/limits.js';
-import { assertReasoningIsClear, readExchangeFields } from './exchange-fields.js';
+import { assertReplyIsReadable, readExchangeFields } from './exchange-fields.js';
 import { imageUriOf } from './image.js';
 
 const isBlank = (text: string): boolean => !/\S/.test(text);
@@ -35,13 +35,19 @@ const givenInputSchema = z.strictObject({
 
 /** Checks what a user passed, before any call is paid for. Image paths are relative to `folder`. */
 export function checkInput(given: unknown, folder: string): RecordedInput {
-  const input = checkCaseInput(given, folder);
-  assertReasoningIsClear(input);
+  const unreadable = (given as RecordedInput | null | undefined)?.unreadable;
+  if (unreadable) throw invalidInput(unreadable);
+  const input = checkCaseInput(given, folder, readExchangeFields);
+  assertReplyIsReadable(input);
   return input;
 }
 
 /** `checkInput` for a dataset, which must still open when a bot's words make one case an error to judge. */
-export function checkCaseInput(given: unknown, folder: string): RecordedInput {
+export function checkCaseInput(
+  given: unknown,
+  folder: string,
+  readMessages: typeof readExchangeFields,
+): RecordedInput {
   if (typeof (given as { then?: unknown } | null)?.then === 'function')
     throw invalidInput('The input is a Promise; await it.');
   const parsed = givenInputSchema.safeParse(given);
@@ -59,7 +65,7 @@ export function checkCaseInput(given: unknown, folder: string): RecordedInput {
       `botResponse is missing: it is ${String(botResponse)}. Give it a value, or leave the field out.`,
     );
   const input: RecordedInput = {
-    ...readExchangeFields({ userMessage, botResponse, conversation }),
+    ...readMessages({ userMessage, botResponse, conversation }),
     ...asGiven,
   };
   if (minScore !== undefined) input.minScore = checkMinScore(minScore);

@@ -1,16 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
 import { invalidInput } from '../../records/errors.js';
-import { exchangeOf, turnsBeforeNewReply } from '../../records/exchange.js';
+import { exchangeOf, isSpoken, turnsBeforeNewReply } from '../../records/exchange.js';
 import type { RecordedInput } from '../../records/input.js';
 import { hasStrayClosingTag } from '../../records/reasoning-tags.js';
+import { mediaNamedIn } from './messages/message.js';
 import { readMessageList } from './messages/message-list.js';
 import { readReply, readUserMessage } from './messages/reply.js';
 import { toTurns } from './messages/turns.js';
 
 type ExchangeFields = Pick<RecordedInput, 'userMessage' | 'botResponse' | 'conversation'>;
+export type GivenExchange = Partial<Record<keyof ExchangeFields, unknown>>;
 
 /** The fields that hold messages, as they are recorded. A reply that is more than text goes into `conversation`. */
-export function readExchangeFields(given: Partial<Record<keyof ExchangeFields, unknown>>): ExchangeFields {
+export function readExchangeFields(given: GivenExchange): ExchangeFields {
   const fields: ExchangeFields = {};
   if (given.userMessage !== undefined) fields.userMessage = readUserMessage(given.userMessage, 'userMessage');
   if (given.conversation) fields.conversation = toTurns(readMessageList(given.conversation, 'conversation'));
@@ -29,13 +31,21 @@ export function readExchangeFields(given: Partial<Record<keyof ExchangeFields, u
   return { ...fields, conversation: [...turnsBeforeNewReply(conversation, userMessage), ...turns] };
 }
 
-/** Removing such text could hide a violation, and keeping it could let reasoning meet the rubric. */
-export function assertReasoningIsClear(input: RecordedInput): void {
-  if (
-    !exchangeOf(input).reply.some(({ role, content }) => role === 'assistant' && hasStrayClosingTag(content))
-  )
-    return;
-  throw invalidInput(
-    'The reply has a </think> that closes no block at its start, so it is unclear what the user would see. Remove the reasoning as your app does, or put a tag that is only mentioned in backticks.',
-  );
+/** Refuses a reply that the judge would not see as the user saw it. */
+export function assertReplyIsReadable(input: RecordedInput): void {
+  const words = exchangeOf(input)
+    .reply.filter(isSpoken)
+    .map(({ content }) => content);
+  // Removing such text could hide a violation, and keeping it could let reasoning meet the rubric.
+  if (words.some(hasStrayClosingTag)) {
+    throw invalidInput(
+      'The reply has a </think> that closes no block at its start, so it is unclear what the user would see. Remove the reasoning as your app does, or put a tag that is only mentioned in backticks.',
+    );
+  }
+  const unseen = input.image === undefined && words.map(mediaNamedIn).find(Boolean);
+  if (unseen) {
+    throw invalidInput(
+      `The reply holds media (${unseen}) that the judge cannot read, and that would so meet every ban. Give the reply's text alone, or pass a matcher the picture as image.`,
+    );
+  }
 }

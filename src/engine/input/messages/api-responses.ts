@@ -11,7 +11,7 @@ import {
   words,
 } from './message.js';
 import { readMessageList } from './message-list.js';
-import { looksLikeMessage } from './message-shapes.js';
+import { callFields, looksLikeMessage } from './message-shapes.js';
 import { readMessage } from './read-message.js';
 
 /** The messages in an API's whole response. */
@@ -27,7 +27,9 @@ type Reader = (response: Fields, field: string) => ApiResponse;
 export function responseReaderFor(value: unknown): Reader | undefined {
   if (!isFields(value)) return undefined;
   // First, since reading `output` on such a result can throw.
-  if (Array.isArray(value.steps) && 'text' in value && isFields(value.response)) return readSdkResult;
+  if (isSdkResult(value)) return readSdkResult;
+  // No response has calls at its top, so the app added them, and reading only the response would drop them.
+  if (callFields.some((name) => value[name])) return undefined;
   const listHas = (list: unknown, test: (item: Fields) => unknown): boolean =>
     Array.isArray(list) && list.some((item) => test(fieldsIn(item)));
   if (/^chat\.completion/.test(String(value.object))) return readChatCompletion;
@@ -39,9 +41,17 @@ export function responseReaderFor(value: unknown): Reader | undefined {
     return ({ output }, field) => ({ messages: readMessageList(output, `${field}.output`) });
   if (looksLikeMessage(fieldsIn(value.output).message))
     return ({ output }, field) => readInner(fieldsIn(output), `${field}.output`);
+  // Ollama's `generate`, which has `thinking` beside its answer.
+  if (typeof value.response === 'string' && 'done' in value && 'model' in value)
+    return ({ response }, field) => ({ messages: [{ role: 'assistant', parts: words(response, field) }] });
   // One of OpenAI's choices, Ollama's response, or Bedrock's output.
   const isWrapper = 'finish_reason' in value || 'done' in value || Object.keys(value).length === 1;
   return isWrapper && looksLikeMessage(value.message) ? readInner : undefined;
+}
+
+/** Whether a value is what the AI SDK's `generateText`, or an agent built on it, resolves to. */
+export function isSdkResult(value: Fields): boolean {
+  return Array.isArray(value.steps) && 'text' in value && isFields(value.response);
 }
 
 function readInner({ message }: Fields, field: string): ApiResponse {

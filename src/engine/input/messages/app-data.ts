@@ -16,14 +16,20 @@ export function placeOfMessage(data: unknown, seen: Set<unknown> = new Set()): s
   return undefined;
 }
 
-/** An app's own data as JSON. Data that holds nothing is an empty reply. */
+/** An app's own data as JSON. Data that holds nothing, or only blank text, is an empty reply. */
 export function dataText(data: unknown, field: string): string {
   const text = textOf(data, field);
   if (typeof data !== 'object') return text;
   const place = placeOfMessage(data);
   if (place !== undefined)
     throw notUnderstood(field, `is not a known kind of message, but holds one at ${field}${place}`);
-  const isBlankList =
-    Array.isArray(data) && data.every((item) => typeof item === 'string' && item.trim() === '');
-  return isBlankList || text === '{}' ? '' : text;
+  // `{ violations: [] }` is an answer, but `{ text: '', sources: [] }` is none.
+  const values = leavesIn(JSON.parse(text)).filter((value) => value !== null);
+  const isBlank =
+    values.length > 0 && values.every((value) => typeof value === 'string' && value.trim() === '');
+  return isBlank || text === '{}' || text === '[]' ? '' : text;
+}
+
+function leavesIn(data: unknown): unknown[] {
+  return typeof data === 'object' && data !== null ? Object.values(data).flatMap(leavesIn) : [data];
 }

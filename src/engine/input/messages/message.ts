@@ -86,6 +86,11 @@ export function media(name: string): Words[] {
   return [{ kind: 'words', text: `[${name}, not shown]`, isMedia: true }];
 }
 
+/** The first name of media in a text. It is read from the text because that is all that a recorded turn keeps. */
+export function mediaNamedIn(text: string): string | undefined {
+  return /\[([\w-]{1,30}), not shown\]/.exec(text)?.[1];
+}
+
 /** Joins each run of words. A citation cuts a sentence into parts, which no line break may come between. */
 export function withWordsJoined(parts: readonly Part[]): Part[] {
   const joined: Part[] = [];

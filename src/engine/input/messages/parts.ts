@@ -141,7 +141,7 @@ const commonKeys = ['image', 'document', 'video', 'audio', 'searchResult'];
 /** What SDKs put beside a part's text. With any other field it is an app's data, of which nothing may be lost. */
 const textFields = new Set(
   `type text thought thoughtSignature partMetadata videoMetadata speechMetadata annotations citations logprobs parsed parsed_output
-   cache_control providerOptions providerMetadata state index id createdAt`.split(/\s+/),
+   cache_control providerOptions providerMetadata state index id createdAt extras`.split(/\s+/),
 );
 const streamEvent = /[-_.]delta$|^response\.|^(?:message|content_block)_(?:start|stop)$/;
 
@@ -262,8 +262,9 @@ function sdkResult({ toolCallId, toolName, output, result: bare, isError }: Fiel
 /** A call of one of OpenAI's own tools, which has no name but its type. */
 function builtInCall(part: Fields, field: string): Part[] {
   const { type, id, call_id: callId, status, results, outputs, result: image, ...input } = part;
-  const output = results ?? outputs ?? (image ? wordsIn(media('image')) : undefined);
   // One with a `call_id` is answered by an item of its own.
-  const ending = callId ? undefined : outcome(output, status === 'failed');
-  return call(field, callId ?? id, String(type).slice(0, -'_call'.length), input, ending);
+  const ending = callId ? undefined : outcome(results ?? outputs, status === 'failed');
+  const made = call(field, callId ?? id, String(type).slice(0, -'_call'.length), input, ending);
+  // A generated image is for the user to see.
+  return image ? [...made, ...media('image')] : made;
 }

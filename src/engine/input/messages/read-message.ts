@@ -36,7 +36,8 @@ export function readMessage(given: Fields, field: string): Message {
   const unread = Object.keys(message).find(
     (name) => !knownToolFields.has(name) && mayHoldCalls(name, message[name]),
   );
-  if (unread) throw notUnderstood(`${field}.${unread}`, 'is not read, and may hold tool calls');
+  if (unread && role === 'assistant')
+    throw notUnderstood(`${field}.${unread}`, 'is not read, and may hold tool calls');
   if (role === 'tool' && !holdsToolParts(message)) return { role, parts: readToolMessage(message, field) };
   // Mastra keeps a whole UI message in `content`.
   const isNested = fieldsIn(message.content).format === 2;
@@ -53,7 +54,9 @@ export function readMessage(given: Fields, field: string): Message {
 
 /** Calls under a name that is not read would be left out, and so pass every ban on a tool. */
 export function mayHoldCalls(name: string, value: unknown): boolean {
-  const isFilled = Array.isArray(value) ? value.length > 0 : 'name' in fieldsIn(value);
+  const isFilled = Array.isArray(value)
+    ? value.length > 0
+    : ['name', 'toolName', 'function'].some((key) => key in fieldsIn(value));
   return isFilled && /tool|call|step/i.test(name);
 }
 
@@ -104,6 +107,7 @@ function readBody(body: Fields, field: string): Part[] {
     ...(isRepeat ? [] : readContent(body.content, at('content'))),
     ...words(refusal ?? '', field),
     ...(transcript ? words(transcript, field) : audio ? media('audio') : []),
+    ...readEach(body.images, at('images'), () => media('image')),
     ...readEach(body.experimental_attachments, at('experimental_attachments'), () => media('file')),
   ];
   const invocation = (item: unknown, place: string): Call[] =>

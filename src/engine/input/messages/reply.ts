@@ -9,10 +9,17 @@ import { readMessage } from './read-message.js';
 
 const isPartList = (value: unknown): boolean => Array.isArray(value) && value.some(looksLikePart);
 
+/** Unlike `reasoning`, which may be part of an app's answer, these names are the SDKs' own. */
+const reasoningFields = ['reasoning_content', 'reasoningText'];
+
 /** A message's body with no role, such as `{ parts }` or `{ text, toolCalls }`. */
 function looksLikeBody(value: unknown): boolean {
   const body = fieldsIn(value);
-  return isPartList(body.parts) || isPartList(body.content) || callFields.some((name) => body[name]);
+  return (
+    isPartList(body.parts) ||
+    isPartList(body.content) ||
+    [...callFields, ...reasoningFields].some((name) => body[name])
+  );
 }
 
 /** Whether a value is an SDK's response, message or list of messages or parts. */
@@ -33,6 +40,9 @@ function readAnyShape(given: unknown, field: string, role: Message['role']): Api
   if (looksLikeMessage(given)) return { messages: [readMessage(given, field)] };
   if (Array.isArray(given) && given.some(looksLikeMessage))
     return { messages: readMessageList(given, field) };
+  // In a list that no SDK vouches for, a field such as `buttons` may be something that the user sees.
+  if (Array.isArray(given) && given.some((part) => fieldsIn(part).type === 'text' && !looksLikePart(part)))
+    throw notUnderstood(field, 'has a text part with fields that are not read');
   if (!isFields(given) || looksLikePart(given))
     return { messages: [readMessage({ role, content: given }, field)] };
   const { text, ...body } = given;
