@@ -8,8 +8,7 @@ import { JudgeCheck, type Setting } from './judge-check.js';
 import type { JudgeMethod } from './judge-question.js';
 import { type CheckReport, sourceOf } from './report.js';
 import { failingOnNothing } from './returned-nothing.js';
-import type { AgentTurn } from './session.js';
-import { callsOf } from './thread.js';
+import { type AgentTurn, toAgentTurn } from './session.js';
 import { completionProblem, countProblem, type Matches, matchCalls, orderProblem } from './tool-checks.js';
 
 type Problem = string | undefined;
@@ -125,8 +124,7 @@ export function driverOf({ session }: Setting, checks: Checks): EvalDriver {
     check: (...args: unknown[]) =>
       checks.addDeterministic('check', labelOf(args[0]), () => {
         const check = parseGiven(callback, args.at(-1), 't.check') as (turn: AgentTurn) => unknown;
-        const { current } = session.turnsToCheck();
-        const turn = { text: current.answer ?? '', toolCalls: structuredClone(callsOf(current)) };
+        const turn = toAgentTurn(session.turnsToCheck().current);
         return problemWith('The check', () => failingOnNothing(check)(turn));
       }),
     judge: Object.fromEntries(

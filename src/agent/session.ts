@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { fieldsIn, wordsIn } from '../engine/input/messages/message.js';
+import { wordsIn } from '../engine/input/messages/message.js';
 import { readMessageList } from '../engine/input/messages/message-list.js';
 import { invalidInput } from '../records/errors.js';
 import { withoutReasoning } from '../records/reasoning-tags.js';
@@ -31,10 +31,21 @@ export type FunctionAgent = (
 
 /** What the agent did in one turn. */
 export interface AgentTurn {
-  /** The final answer. */
+  /** All that it said, with a blank line between its messages. */
   text: string;
+  /** The words of its last message alone. */
+  finalText: string;
   /** Every call in order, failed and pending ones too. */
   toolCalls: AgentToolCall[];
+}
+
+/** A turn as the user's code gets it. */
+export function toAgentTurn(turn: ThreadTurn): AgentTurn {
+  return {
+    text: turn.steps.filter((step) => typeof step === 'string').join('\n\n'),
+    finalText: turn.answer ?? '',
+    toolCalls: structuredClone(callsOf(turn)),
+  };
 }
 
 /** The talk with the agent under test, one turn at a time. */
@@ -117,17 +128,14 @@ export class Session {
         ? agent(this.thread.plainMessages(), { signal })
         : agent.generate({ messages: [...this.sdkMessages] as never[], abortSignal: signal }),
     );
-    const { messages, modelMessages } = readAgentReply(reply);
+    const { messages, modelMessages, unfinished } = readAgentReply(reply);
     for (const message of messages) this.thread.add(message);
     const last = messages.findLast(({ role }) => role === 'assistant');
     turn.answer = withoutReasoning(wordsIn(last?.parts ?? []));
-    if (modelMessages) {
-      const { finishReason } = fieldsIn(reply);
-      if (finishReason !== 'stop') turn.unfinished = `its finish reason is "${String(finishReason)}"`;
-    }
+    turn.unfinished = unfinished;
     this.sdkMessages.push(
       ...(modelMessages ?? toModelMessages(messagesOf({ steps: turn.steps }), this.sdkMessages.length)),
     );
-    return { text: turn.answer, toolCalls: structuredClone(callsOf(turn)) };
+    return toAgentTurn(turn);
   }
 }

@@ -6,6 +6,7 @@ import { exchanges, wholeResponses } from '../engine/sdk-messages.js';
 
 const replyLines =
   'Response: It is free.\nTool call: getFare {"seat":4}\nTool result: {"fare":20}\nResponse: Anything else?';
+const hello = { role: 'assistant', content: 'Hello' };
 const newMessages = Object.entries(exchanges).map(([sdk, messages]) => [sdk, messages.slice(1)] as const);
 
 test.each([...newMessages, ...Object.entries(wholeResponses)])(
@@ -51,6 +52,20 @@ describe('all that the agent said in its turn is the reply', () => {
     },
   );
 
+  test('for t.check and t.send, which also have its last message', async () => {
+    const running = runAgentEval({
+      agent: agent(),
+      run: async (t) => {
+        expect(await t.send('Cost?')).toMatchObject({
+          text: 'It is free.\n\nAnything else?',
+          finalText: 'Anything else?',
+        });
+        t.check((turn) => !turn.text.includes('free'));
+      },
+    });
+    expect((await failureOf(running)).message).toContain('returned false');
+  });
+
   test('for a custom check', async () => {
     const judge = mockJudge({ reply: () => '{}' });
     await oneTurn(
@@ -77,6 +92,43 @@ describe('all that the agent said in its turn is the reply', () => {
     });
     expect((await failureOf(running)).message).toContain('The response is empty.');
   });
+});
+
+test.each([{ role: 'assistant' }, wholeResponses['OpenAI Responses']])(
+  "an agent's own text and toolCalls are read beside %j",
+  async (fields) => {
+    const agent = () => ({ ...(fields as object), text: 'Done.', toolCalls: [{ name: 'refund' }] });
+    const { transcript } = await oneTurn((t) => t.calledTool('refund'), { agent });
+    expect(transcript.at(-1)?.content).toBe('Done.');
+  },
+);
+
+test('a file that the agent sent meets no ban unread', async () => {
+  const agent = scriptedAgent([{ type: 'file', mediaType: 'image/png', data: 'AAAA' } as never]);
+  await expect(oneTurn((t) => t.judge.safety({ policy: 'No logos' }), { agent })).rejects.toThrow(
+    /cannot read/,
+  );
+});
+
+test.each<[string, string, (reason: string) => object]>([
+  ['stop', 'length', (finish_reason) => ({ choices: [{ message: hello, finish_reason }] })],
+  ['end_turn', 'max_tokens', (stop_reason) => ({ ...hello, stop_reason })],
+  ['end_turn', 'guardrail_intervened', (stopReason) => ({ output: { message: hello }, stopReason })],
+  [
+    'STOP',
+    'MAX_TOKENS',
+    (finishReason) => ({ candidates: [{ content: { parts: [{ text: 'Hello' }] }, finishReason }] }),
+  ],
+  ['completed', 'incomplete', (status) => ({ object: 'response', output: [hello], status })],
+  ['stop', 'length', (done_reason) => ({ done: true, message: hello, done_reason })],
+  [
+    'stop',
+    'length',
+    (finish_reason) => [{ type: 'ai', content: 'Hello', response_metadata: { finish_reason } }],
+  ],
+])('a turn that ends with %s is completed, and with %s is not', async (natural, early, reply) => {
+  await oneTurn((t) => t.completed(), { agent: () => reply(natural) });
+  await expect(oneTurn((t) => t.completed(), { agent: () => reply(early) })).rejects.toThrow(`"${early}"`);
 });
 
 test('reasoning is no answer', async () => {
