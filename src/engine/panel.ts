@@ -88,8 +88,7 @@ async function seatDiscovered(input: RecordedInput, judgement: Judgement): Promi
 }
 
 async function seat(name: string, judgement: Judgement): Promise<Juror> {
-  const given = judgement.providers?.get(name);
-  const model = await openModel(judgement.project, name, given);
+  const model = await openModel(judgement.project, name, judgement.providers?.get(name));
   const { definition, route, tuning } = model;
   const { id, setUp } = route;
   const key = cacheKey('facts', id);
@@ -97,8 +96,8 @@ async function seat(name: string, judgement: Judgement): Promise<Juror> {
   let live: ModelFacts | undefined;
   let unavailable: JudgeModel | undefined;
   try {
-    // An app's model is described with no server, and only its build tells it from a namesake.
-    if (given || judgement.cache !== 'only') live = await model.describe?.(judgement.signal);
+    if (route.describes === 'always' || judgement.cache !== 'only')
+      live = await model.describe?.(judgement.signal);
   } catch (error) {
     // Cached votes of any build still replay, and the rest of a jury may outweigh this juror.
     unavailable = replayingOnly(name, error);

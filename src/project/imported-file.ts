@@ -1,12 +1,13 @@
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, isAbsolute, resolve, sep } from 'node:path';
+import { file as findUp } from 'empathic/find';
 import { createPathsMatcher, getTsconfig } from 'get-tsconfig';
 
-const specifiers = /(?<=\b(?:from|require\(|import\()\s{0,9}['"])[^'"\n]+/g;
+const specifiers = /(?<=\b(?:from|require\(|import\(?)\s{0,9}['"])[^'"\n]+/g;
 const endings = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'];
 /** These can be linked from a clone, and are still none of the user's code. */
-const neverOwn = /^(node:|(judge-lens|vitest|@playwright\/test|@jest\/globals)(\/|$))/;
+const neverOwn = /^(node:|(judge-lens|zod|vitest|@playwright\/test|@jest\/globals)(\/|$))/;
 
 export const scriptEnding = /\.[cm]?[jt]sx?$/;
 
@@ -14,6 +15,18 @@ export const scriptEnding = /\.[cm]?[jt]sx?$/;
 export function importedFiles(importer: string, text: string): string[] {
   const fileNamed = resolverFor(importer);
   return [...new Set(text.match(specifiers))].flatMap((specifier) => fileNamed(specifier) ?? []);
+}
+
+/** The installed packages that a script's text seems to import, each as `name@version`. */
+export function importedPackages(importer: string, text: string): string[] {
+  return [...new Set(text.match(specifiers))].flatMap((specifier) => {
+    const [name] = /^(@[^/]+\/)?\w[^/]*/.exec(specifier) ?? [];
+    if (name === undefined || neverOwn.test(specifier)) return [];
+    const manifest = findUp(`node_modules/${name}/package.json`, { cwd: dirname(importer) });
+    if (!manifest) return [];
+    const { version } = JSON.parse(readFileSync(manifest, 'utf8')) as { version?: string };
+    return `${name}@${version}`;
+  });
 }
 
 /** Finds the user's own file that an import names: by a relative path, a path alias or a package of the workspace. */

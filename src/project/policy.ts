@@ -4,7 +4,7 @@ import { join, sep } from 'node:path';
 import { configSchema, type JudgeConfig } from '../records/config.js';
 import { JudgeError, messageOf } from '../records/errors.js';
 import { describeIssues } from '../records/issues.js';
-import type { ConfigSource } from './config-source.js';
+import type { ProviderCode } from './provider-code.js';
 import { captureProviders, type RegisteredProvider, registerProvider } from './provider-registry.js';
 
 export const configFiles = ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs'].map(
@@ -17,7 +17,7 @@ export interface Policy extends Omit<JudgeConfig, 'providers'> {
   file?: string;
   providers: RegisteredProvider[];
   /** The code that built its providers and models. Absent when it built none. */
-  source?: ConfigSource;
+  code?: ProviderCode;
 }
 
 /** Runs the project's config file, if it has one. */
@@ -44,10 +44,8 @@ export async function loadPolicy(root: string): Promise<Policy> {
     const buildsModels =
       providers.length > 0 ||
       Object.values(config.judges ?? {}).some(({ model }) => typeof model === 'object');
-    const source = buildsModels
-      ? await (await import('./config-source.js')).readConfigSource(path)
-      : undefined;
-    return { ...config, file, providers, source };
+    const code = buildsModels ? await (await import('./provider-code.js')).readConfigCode(path) : undefined;
+    return { ...config, file, providers, code };
   } catch (cause) {
     throw new JudgeError('INVALID_CONFIG', `${path}: ${messageOf(cause)}`, { cause });
   } finally {

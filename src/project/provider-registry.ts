@@ -6,6 +6,8 @@ export interface RegisteredProvider {
   /** Ends with a slash. */
   prefix: string;
   provider: JudgeProvider;
+  /** The stack of the call that registered it. */
+  stack: string;
 }
 
 type Registry = Map<string, RegisteredProvider>;
@@ -27,7 +29,9 @@ export function registerProvider(
       'registerProvider needs a name, and a provider with a complete() method.',
     );
   }
-  (shared[slot] ??= new Map()).set(prefix.toLowerCase(), { name, prefix, provider });
+  const caller = { stack: '' };
+  Error.captureStackTrace(caller, registerProvider);
+  (shared[slot] ??= new Map()).set(prefix.toLowerCase(), { name, prefix, provider, stack: caller.stack });
 }
 
 /** The providers registered outside any config file. They serve every project in this process. */

@@ -22,7 +22,8 @@ export interface Backend {
 export interface Route {
   /** The model id without its prefix. */
   name: string;
-  describes?: boolean;
+  /** When its provider is asked to describe the model. Our own need a server, which a replay-only run is spared. */
+  describes?: 'always' | 'live';
   /** What, beside the id, decides who answers, such as an address. It is part of the cache key. */
   setUp?: string;
   /** The build, where it is known with no server. */

@@ -3,12 +3,13 @@ import { JudgeError } from '../records/errors.js';
 import { anthropicBackend } from './anthropic.js';
 import type { Backend, Route } from './backend.js';
 import { hostedProviders } from './catalog.js';
-import { destination, isLoopback, isOllamaCloudName, plainAddress, serverAt } from './destination.js';
+import { destination, isOllamaCloudName, plainAddress, serverAt } from './destination.js';
 import { addressOf } from './keys.js';
 import type { ModelId } from './model-id.js';
 import { ollamaBackend } from './ollama/ollama-backend.js';
 import { ollamaHostOf } from './ollama/ollama-host.js';
 import { openAiBackend } from './openai/openai-backend.js';
+import { isLoopback } from './transport/proxy.js';
 
 export const ollamaCloud = destination('ollama cloud', { local: false });
 export const editorService = destination('vscode', { local: false });
@@ -26,9 +27,9 @@ export async function builtInRoute(
       const isCloud = isOllamaCloudName(name);
       return {
         name,
-        describes: true,
+        describes: 'live',
         destination: isCloud ? ollamaCloud : serverAt(host),
-        staysOnMachine: !isCloud && isLoopback(host),
+        staysOnMachine: !isCloud && isLoopback(new URL(host)),
         backend: () => ollamaBackend(settings, name),
       };
     }
@@ -36,7 +37,7 @@ export async function builtInRoute(
       const backend = await embeddedBackend(project);
       return {
         name,
-        describes: true,
+        describes: 'live',
         destination: destination('embedded', { local: true }),
         staysOnMachine: true,
         backend: () => backend,
@@ -57,7 +58,9 @@ export async function builtInRoute(
     }
     default: {
       const { baseUrl } = hostedProviders[servedBy];
-      const address = plainAddress(addressOf(settings, servedBy)?.value ?? baseUrl);
+      const given = plainAddress(addressOf(settings, servedBy)?.value ?? baseUrl);
+      // The AI SDK wants ANTHROPIC_BASE_URL with this ending, and Anthropic's own SDK without.
+      const address = servedBy === 'anthropic' ? given.replace(/\/v1$/, '') : given;
       return {
         name,
         destination: serverAt(address),

@@ -15,12 +15,13 @@ export function plainAddress(address: string): string {
   return origin + path + (query.length > 0 ? `?${new URLSearchParams(query).toString()}` : '');
 }
 
-/** The addresses that these variables hold. Their other values, such as keys and paths, differ by machine. */
+/** The addresses that these variables hold. Their other values, such as keys and paths, differ by machine, as proxies do. */
 export function addressesIn(settings: Settings, variables: readonly string[]): string[] {
-  return variables
-    .map((name) => settings(name)?.value ?? '')
-    .filter((value) => /^https?:\/\//i.test(value))
-    .map(plainAddress);
+  return variables.flatMap((name) => {
+    const value = settings(name)?.value ?? '';
+    const isServer = /^https?:\/\//i.test(value) && !/^(https?|all)_proxy$/i.test(name);
+    return isServer ? `${name}=${plainAddress(value)}` : [];
+  });
 }
 
 /** Any server but a hosted provider's own may be the user's, chosen to keep material private. */
@@ -32,10 +33,6 @@ export function serverAt(address: string): Destination {
 
 export function destination(server: string, { local }: { local: boolean }): Destination {
   return { server: hash('sha256', server).slice(0, 16), local };
-}
-
-export function isLoopback(address: string): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(address).hostname);
 }
 
 /** Ollama passes these on to its hosted service. */

@@ -1,25 +1,56 @@
 import { hash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import type { SyntaxNode } from '@lezer/common';
-import { importedFiles, scriptEnding } from './imported-file.js';
-import { variablesIn } from './variables-in.js';
+import { parse as parseStack } from 'stacktrace-parser';
+import { importedFiles, importedPackages, scriptEnding } from './imported-file.js';
+import type { RegisteredProvider } from './provider-registry.js';
 import { childrenOf, itemsOf, parseScript, unwrap } from './syntax.js';
 
 /** These choose a judge or are in its key by value, so editing them changes no provider. */
 const policyKeys = ['judges', 'tierModels', 'judgeModelHints'];
 
-/** The code behind whatever the config file builds. */
-export interface ConfigSource {
+/** The code behind a provider or a model that the user builds, whose closures cannot be looked into. */
+export interface ProviderCode {
   /** Holds no path, comment or layout. */
   digest: string;
-  /** The environment variables that the code reads by name. */
+  /** The packages that it imports, each as `name@version`. */
+  packages: string[];
+  /** The names in it that could be environment variables. */
   variables: string[];
 }
 
 /** Reads the config file and the project's own files that it imports, without the policy in it. */
-export async function readConfigSource(configPath: string): Promise<ConfigSource> {
-  const paths = new Set([configPath]);
-  const contents: string[] = [];
+export function readConfigCode(configPath: string): Promise<ProviderCode> {
+  return readCode([configPath], '', configPath);
+}
+
+/**
+ * Reads the files that registered a provider outside the config file. The text of its functions would not do:
+ * it shows no closure, and each test runner, and coverage, rewrites it in its own way.
+ */
+export function readRegisteringCode({ stack, provider }: RegisteredProvider): Promise<ProviderCode> {
+  const callers: { path: string; line: number | null }[] = [];
+  for (const { file, lineNumber: line } of parseStack(stack)) {
+    const path = file?.startsWith('file://') ? fileURLToPath(file) : (file ?? '');
+    if (isAbsolute(path) && !/[\\/]node_modules[\\/]/.test(path) && existsSync(path))
+      callers.push({ path, line });
+    // Beyond a loader or a runner lies whichever test happened to import the file first.
+    else if (callers.length > 0) break;
+  }
+  // Two tests of one file can each register their own. With no file, a package or `node -e` did it.
+  const which = callers.map(({ line }) => line).join() || String(Reflect.get(provider, 'complete'));
+  return readCode(
+    callers.map(({ path }) => path),
+    which,
+  );
+}
+
+async function readCode(entries: string[], which: string, configPath?: string): Promise<ProviderCode> {
+  const paths = new Set(entries);
+  const contents = [which];
+  const packages = new Set<string>();
   for (const path of paths) {
     const text = readFileSync(path, 'utf8').replaceAll('\r\n', '\n');
     if (!scriptEnding.test(path)) {
@@ -29,8 +60,15 @@ export async function readConfigSource(configPath: string): Promise<ConfigSource
     const { topNode } = await parseScript(text, path);
     contents.push(tokensIn(topNode, text, path === configPath).join(' '));
     for (const imported of importedFiles(path, text)) paths.add(imported);
+    for (const imported of importedPackages(path, text)) packages.add(imported);
   }
-  return { digest: hash('sha256', JSON.stringify(contents)), variables: variablesIn(contents.join('\n')) };
+  // A name in capitals may be destructured from `process.env`, or handed to a helper that reads it.
+  const variables = contents.join('\n').match(/(?<=\benv ?(?:\. ?|\[ ?['"]))\w+|\b[A-Z][A-Z\d_]+\b/g);
+  return {
+    digest: hash('sha256', JSON.stringify(contents)),
+    packages: [...packages],
+    variables: [...new Set(variables)],
+  };
 }
 
 function tokensIn(node: SyntaxNode, text: string, isConfig: boolean): string[] {
