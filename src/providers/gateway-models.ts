@@ -7,7 +7,7 @@ import { endpointOf } from './endpoint.js';
 import { judgeNames } from './judge-definition.js';
 import { addressOf } from './keys.js';
 import { withDeadline } from './limits/waiting.js';
-import { gatewayPrefix, isHosted, type ModelId, providerPrefix } from './model-id.js';
+import { gatewayPrefix, isHosted, knownPrefixes, type ModelId, providerPrefix } from './model-id.js';
 import { keyHeader } from './openai/key-header.js';
 import { apiFetch } from './transport/fetch.js';
 import { tryParseJson } from './try-parse-json.js';
@@ -26,7 +26,10 @@ const lists = new WeakMap<Project, Map<string, Promise<ModelList>>>();
 /** Refuses an id that could send material to a server which the user did not mean. It sends none itself. */
 export async function assertUnambiguous(project: Project, policy: Policy, model: ModelId): Promise<void> {
   if (model.isExplicit) return;
-  if (model.servedBy === 'gateway') return assertNotAName(project, policy, model.id);
+  if (model.servedBy === 'gateway') {
+    await assertNotAPrefix(project, policy, model.id);
+    return assertNotAName(project, policy, model.id);
+  }
   const gateway = addressOf(project.settings, 'gateway')?.value;
   const { id, servedBy } = model;
   if (gateway === undefined) return;
@@ -42,7 +45,7 @@ export async function assertUnambiguous(project: Project, policy: Policy, model:
       `"${id}" could also be a model of the gateway in JUDGE_GATEWAY_BASE_URL, which does not say what it has (${messageOf(error)}). ${either}`,
     );
   });
-  if (listed?.includes(id.toLowerCase())) {
+  if (has(listed, id)) {
     throw new JudgeError(
       'INVALID_CONFIG',
       `"${id}" starts with a provider's prefix, and the gateway lists a model of that id too. ${either}`,
@@ -50,24 +53,44 @@ export async function assertUnambiguous(project: Project, policy: Policy, model:
   }
 }
 
+/** Ollama lists a model with its default tag, and serves it without. */
+function has(listed: ModelList, id: string): boolean {
+  return [id, `${id}:latest`].some((spelling) => listed?.includes(spelling.toLowerCase()));
+}
+
+/** A slip in `local/` must not send material to a gateway, which may be hosted. */
+async function assertNotAPrefix(project: Project, policy: Policy, id: string): Promise<void> {
+  const written = id.slice(0, id.indexOf('/') + 1);
+  const meant = [...knownPrefixes(policy.providers).map(({ prefix }) => prefix), providerPrefix].find(
+    (prefix) => resembles(written, prefix),
+  );
+  if (written === '' || meant === undefined || !addressOf(project.settings, 'gateway')) return;
+  if (has(await gatewayModels(project).catch(() => undefined), id)) return;
+  const fix = meant === providerPrefix ? `Put a known prefix after ${meant}.` : `Did you mean ${meant}?`;
+  throw new JudgeError(
+    'NO_MODEL',
+    `No provider serves "${id}", and the gateway does not list it. ${fix} For a model of the gateway, write ${gatewayPrefix}${id}.`,
+  );
+}
+
 /** An id with no prefix may be a judge's name that is misspelt, or was removed. Some gateways answer to any id. */
 async function assertNotAName(project: Project, policy: Policy, id: string): Promise<void> {
   const names = judgeNames(policy);
   if (names.length === 0 || Object.hasOwn(policy.judges ?? {}, id)) return;
-  const resembles = names.some(
-    (name) => editsBetween(name.toLowerCase(), id.toLowerCase()) <= Math.min(2, name.length / 3),
-  );
   if (addressOf(project.settings, 'gateway')) {
     const isKnownModel = Object.values(policy.judges ?? {}).some(({ model }) => model === id);
     const listed = await gatewayModels(project).catch(() => undefined);
-    const spellings = [id.toLowerCase(), `${id.toLowerCase()}:latest`];
-    if (listed?.some((other) => spellings.includes(other))) return;
-    if (!resembles && (isKnownModel || !listed)) return;
+    if (has(listed, id)) return;
+    if (!names.some((name) => resembles(id, name)) && (isKnownModel || !listed)) return;
   }
   throw new JudgeError(
     'NO_MODEL',
     `No judge is named "${id}", and no gateway lists it. The config file names: ${names.join(', ')}. For a model of the gateway, write ${gatewayPrefix}${id}.`,
   );
+}
+
+function resembles(written: string, known: string): boolean {
+  return editsBetween(written.toLowerCase(), known.toLowerCase()) <= Math.min(2, known.length / 3);
 }
 
 /** Levenshtein's distance. */

@@ -38,12 +38,20 @@ export function parseModelId(written: string, ofProject: readonly RegisteredProv
 }
 
 /** A project's provider outranks the process's, which outranks a built-in one. */
-function prefixed(written: string, ofProject: readonly RegisteredProvider[]): ModelId | undefined {
+export function knownPrefixes(
+  ofProject: readonly RegisteredProvider[],
+): { prefix: string; servedBy: ModelId['servedBy'] }[] {
   const registered = [ofProject, processProviders()].flatMap((providers) =>
     providers.toSorted((a, b) => b.prefix.length - a.prefix.length),
   );
-  for (const servedBy of [...registered, ...builtInPrefixes]) {
-    const prefix = typeof servedBy === 'string' ? `${servedBy}/` : servedBy.prefix;
+  return [...registered, ...builtInPrefixes].map((servedBy) => ({
+    prefix: typeof servedBy === 'string' ? `${servedBy}/` : servedBy.prefix,
+    servedBy,
+  }));
+}
+
+function prefixed(written: string, ofProject: readonly RegisteredProvider[]): ModelId | undefined {
+  for (const { prefix, servedBy } of knownPrefixes(ofProject)) {
     const name = after(prefix, written);
     if (name !== undefined) return { id: prefix + name, servedBy, name, isExplicit: false };
   }

@@ -1,6 +1,6 @@
 import type { Settings } from '../project/settings.js';
 import { providerVariables } from './catalog.js';
-import { storedKeyName } from './keys.js';
+import { addressOf, storedKeyName } from './keys.js';
 
 const hidden = '[hidden]';
 /** This many characters in a row of a key count as an echo of it. */
@@ -16,7 +16,17 @@ export function secretsOf(settings: Settings, modelId: string): string[] {
     ),
     ...Object.keys(process.env).filter((name) => /(_KEY|TOKEN|SECRET|PASSWORD)$/i.test(name)),
   ];
-  return [...new Set(names.flatMap((name) => settings(name)?.value ?? []))];
+  const inAddresses = providerVariables.flatMap(({ provider }) =>
+    keysIn(addressOf(settings, provider)?.value),
+  );
+  return [...new Set([...names.flatMap((name) => settings(name)?.value ?? []), ...inAddresses])];
+}
+
+/** A key may stand in an address's query under any name, and a server's 404 may repeat the address. */
+function keysIn(address = ''): string[] {
+  return [...new URLSearchParams(address.split('?')[1])]
+    .filter(([name, value]) => value.length >= shortestEcho && name !== 'api-version')
+    .map(([, value]) => value);
 }
 
 /** Hides each secret in `text`: whole, in part, or masked by the server as in `sk-ab***yz`. */

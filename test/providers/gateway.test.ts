@@ -129,10 +129,12 @@ test('the same model name on another gateway is a cache miss', async () => {
 });
 
 test('an address pasted with its path and query works, and the query stays out of messages', async () => {
-  const server = await serve(() => failure(404, 'No such model'));
-  const { ask } = projectWith({ JUDGE_GATEWAY_BASE_URL: `${server.url}/v1/chat/completions/?code=private` });
+  const server = await serve(({ path }) => failure(404, `Route POST:${path} not found`));
+  const { ask } = projectWith({
+    JUDGE_GATEWAY_BASE_URL: `${server.url}/v1/chat/completions/?code=private-key`,
+  });
   expect((await errorOf(ask({ model: 'judge' }))).message).not.toContain('private');
-  expect(server.seen[0].path).toBe('/v1/chat/completions?code=private');
+  expect(server.seen[0].path).toBe('/v1/chat/completions?code=private-key');
 });
 
 test('an address with a password, or a key with a line break, is refused without being shown', async () => {

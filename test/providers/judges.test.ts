@@ -19,6 +19,7 @@ import {
   errorOf,
   failure,
   ferry,
+  hosted,
   passing,
   png,
   pngBase64,
@@ -305,7 +306,14 @@ describe('the cache key', () => {
     expect((await ask()).pass).toBe(false);
   });
 
-  test('covers the function of a provider that a test registers', async () => {
+  test("is the same with and without the /v1 of Anthropic's address", async () => {
+    const { ask, url } = await hosted('anthropic');
+    await ask();
+    vi.stubEnv('ANTHROPIC_BASE_URL', `${url}/v1`);
+    expect((await ask({}, { cache: 'only' })).pass).toBe(true);
+  });
+
+  test('tells apart two providers that one test file registers', async () => {
     const { ask } = projectWith({ JUDGE_MODEL: 'edited/m' });
     registerProvider('edited', { complete: async () => ({ text: passing, stop: 'end' }) });
     expect((await ask()).pass).toBe(true);
@@ -327,6 +335,7 @@ describe('an id', () => {
 
   test.each([
     ['lists it too', () => [id]],
+    ['lists it with its default tag', () => [`${id}:latest`]],
     ['does not answer', () => failure(503, 'Starting')],
     ['refuses the key', () => failure(401, 'No')],
   ])('with a hosted prefix is sent nowhere when the gateway %s, until it says which', async (_, list) => {
@@ -352,6 +361,23 @@ describe('an id', () => {
       expect([models(), gateway.seen.length]).toEqual([[[], ['gpt-oss-20b', 'gpt-oss-20b']], 1]);
     },
   );
+
+  test.each(['locl/big', 'lcoal/big', 'embeded/a/b', 'provider/big', 'provider/locl/big'])(
+    '%s is taken for a slip, unless the gateway lists it or is named',
+    async (model) => {
+      const { ask, models } = await besideGateway(['legal/big']);
+      expect((await errorOf(ask({ model }))).message).toContain(`write gateway/${model}`);
+      const meant = ['legal/big', 'Qwen/unlisted', 'local-model'];
+      for (const other of [...meant, `gateway/${model}`]) await ask({ model: other });
+      expect(models()).toEqual([[...meant, model], []]);
+    },
+  );
+
+  test('with a hosted prefix replays without asking the gateway', async () => {
+    const { ask, gateway } = await besideGateway(failure(503, 'Starting'));
+    await ask({ model: `provider/${id}` });
+    expect([(await ask()).pass, gateway.seen]).toEqual([true, []]);
+  });
 
   test('has a prefix in any case, a registered one too, and shares its votes', async () => {
     const [gateway, ollama] = [await serveModels(), await serveOllama({ 'big:8b': {} })];
