@@ -4,6 +4,7 @@ import { mapInSlices, pause } from '../project/time-slices.js';
 import type { Dataset } from '../records/dataset.js';
 import type { RecordedInput } from '../records/input.js';
 import { inputOf } from '../records/result.js';
+import { readRuns } from '../store/calibration-runs.js';
 import { readResultsInSlices } from '../store/results.js';
 import { type EarlierJudge, earlierJudges, findLeaving, jurorsOffMachine, type Leaving } from './leaving.js';
 import { cacheEntries, storedKey } from './recorded.js';
@@ -16,18 +17,25 @@ export async function findLeavingCases(
   cases: readonly PlacedCase[],
 ): Promise<Leaving | undefined> {
   if (cases.length === 0 || (await jurorsOffMachine(project, {})).length === 0) return undefined;
-  const judges = await judgesByMaterial(project.root);
-  if (judges.size === 0) return undefined;
+  const judgesOf = await earlierJudgesIn(project.root);
+  // A run with no cache is on record nowhere else.
+  const inRuns = new Map<string, EarlierJudge[]>();
+  for (const { answers } of readRuns(project.root).flatMap(({ judges }) => judges)) {
+    for (const { key, verdict } of answers)
+      inRuns.set(key, [...(inRuns.get(key) ?? []), ...(verdict?.votes ?? [])]);
+  }
   const folders = datasets.map(({ file }) => dirname(file));
-  const sendings = await mapInSlices(cases, ({ dataset, labelled }) => ({
-    voters: { image: labelled.input.image },
-    earlier: judges.get(privateKey(folders[dataset] as string, labelled.input)) ?? [],
+  const sendings = await mapInSlices(cases, ({ dataset, labelled: { key, input } }) => ({
+    voters: { image: input.image },
+    earlier: [...judgesOf(folders[dataset] as string, input), ...(inRuns.get(key) ?? [])],
   }));
   return findLeaving(project, sendings);
 }
 
-/** Everybody who judged each material, in a test or a command, as far as the results and the cache remember. */
-async function judgesByMaterial(root: string): Promise<Map<string, EarlierJudge[]>> {
+/** Looks up everybody who judged some material, in a test or a command, as far as the results and the cache remember. */
+export async function earlierJudgesIn(
+  root: string,
+): Promise<(imageFolder: string, input: RecordedInput) => EarlierJudge[]> {
   const judges = new Map<string, EarlierJudge[]>();
   const note = (input: RecordedInput, earlier: EarlierJudge[]): void => {
     const key = privateKey(root, input);
@@ -44,7 +52,7 @@ async function judgesByMaterial(root: string): Promise<Map<string, EarlierJudge[
     await pause();
     if ('input' in entry) note(entry.input, [entry]);
   }
-  return judges;
+  return (imageFolder, input) => (judges.size > 0 && judges.get(privateKey(imageFolder, input))) || [];
 }
 
 /** A case whose rubric was rewritten in review still holds the same private material. */

@@ -79,6 +79,14 @@ test('calibrate refuses to take harvested cases to another server, until that ju
   expect(hosted.requests).toHaveLength(2);
 });
 
+test('calibrate remembers the judge of a run that kept no cache', async () => {
+  const { cli, hosted, env, write } = await withHosted();
+  write('cases.json', JSON.stringify([{ name: 'pin', expected: 'pass', input: secret }]));
+  expect((await cli('calibrate cases.json --no-cache')).code).toBe(0);
+  expect((await cli('calibrate cases.json', env)).stderr).toContain('last given to test-judge');
+  expect(hosted.requests).toEqual([]);
+});
+
 const onOwnServer = { model: 'mine', destination: serverAt('http://gpu-box:8000/v1') };
 const onOpenAi = { model: 'openai/gpt', destination: serverAt('https://api.openai.com/v1') };
 

@@ -1,5 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
 import * as vscode from 'vscode';
+import { findLeaving } from '../../calibration/leaving.js';
 import { judge } from '../../engine/judge.js';
 import type { CalibrationRun } from '../../records/calibration.js';
 import type { Dataset } from '../../records/dataset.js';
@@ -9,6 +10,7 @@ import { caseDetailOf, type OpenRun, type PlacedRun, titleOf } from '../../repor
 import { folders, listFolder } from '../../store/judge-folder.js';
 import { caseIn } from '../datasets/cases.js';
 import { freshCacheMode } from '../rejudge/judge-plans.js';
+import { confirmLeaving } from '../rejudge/leaving-machine.js';
 import type { Services } from '../services.js';
 import { inWorker } from '../worker/in-worker.js';
 import { oneAtATime } from '../workspace/one-at-a-time.js';
@@ -99,13 +101,17 @@ export class CalibrationFeed {
   /** Asks the run's judge again, past the cache, and records the new answer in the run. */
   async rejudge(target: RunCase): Promise<void> {
     const { root, run, dataset } = this.find(target);
-    const { name, input } = caseIn(dataset, target);
+    const { key, name, input } = caseIn(dataset, target);
     const { spec, answers } = run.judges[target.judge] ?? missingRun();
     const { grading, ...panel } = spec;
     // A judge that was discovered rather than named must be the same one now.
-    const discovered = answers.find(({ verdict }) => verdict?.votes.length)?.verdict?.votes[0]?.model;
-    if (!panel.jury) panel.model ??= discovered;
+    const voted = answers.filter(({ verdict }) => verdict?.votes.length);
+    const earlier = (voted.find((answer) => answer.key === key) ?? voted[0])?.verdict?.votes ?? [];
+    if (!panel.jury) panel.model ??= earlier[0]?.model;
     const project = await this.services.openProject(root);
+    // Since the run, its judge's name or address may have come to mean another server.
+    const leaving = await findLeaving(project, [{ voters: { ...panel, image: input.image }, earlier }]);
+    if (!(await confirmLeaving(this.services, leaving))) return;
     const { input: material, ...verdict } = await this.services.actions.withProgress(
       `Re-judging “${name}”`,
       (signal) =>

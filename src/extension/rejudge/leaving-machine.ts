@@ -1,4 +1,6 @@
+import { earlierJudgesIn } from '../../calibration/leaving-cases.js';
 import { earlierJudges, findLeaving, type Leaving } from '../../calibration/leaving.js';
+import type { RecordedInput } from '../../records/input.js';
 import type { Services } from '../services.js';
 import type { Plan } from './plan.js';
 
@@ -8,9 +10,13 @@ export async function mayLeaveMachine(
   plans: readonly Pick<Plan, 'root' | 'input' | 'before'>[],
 ): Promise<boolean> {
   for (const root of new Set(plans.map((plan) => plan.root))) {
-    const sendings = plans
-      .filter((plan) => plan.root === root)
-      .map(({ input, before }) => ({ voters: input, earlier: before ? earlierJudges(before) : [] }));
+    const here = plans.filter((plan) => plan.root === root);
+    // An assertion with no result may hold material that the cache, or another assertion, has seen judged.
+    const judgesOf = here.every(({ before }) => before) ? undefined : await earlierJudgesIn(root);
+    const sendings = here.map(({ input, before }) => ({
+      voters: input,
+      earlier: before ? earlierJudges(before) : (judgesOf?.(root, input as RecordedInput) ?? []),
+    }));
     const leaving = await findLeaving(await services.openProject(root), sendings);
     if (!(await confirmLeaving(services, leaving))) return false;
   }
