@@ -99,6 +99,25 @@ test('after init, no gate is met until the project has labels of its own, which 
   expect(read('tests/ai-judge/starter.json')).toBe(starterDataset());
 });
 
+test("the example test's case, harvested and confirmed, meets no gate", async () => {
+  const { cli, assert, read } = await workbench(undefined, {}, { 'package.json': '{}' });
+  await cli('init --runner vitest');
+  const [userMessage, botResponse] = ['userMessage', 'botResponse'].map(
+    (field) => new RegExp(`${field}: '(.*)'`).exec(read('tests/ai-judge/example.test.js'))[1],
+  );
+  await assert('example', { userMessage, botResponse, rubric: ['Mentions bicycles'] });
+  await cli('calibrate --harvest tests/ai-judge/calibration.json');
+  const gated = await cli('calibrate --confirm-all --min-accuracy 90%');
+  expect(gated).toMatchObject({ code: 2, stdout: expect.stringContaining('no reviewed case of your own') });
+});
+
+test('the nightly workflow hands on the settings that a key can need', async () => {
+  const { cli, read } = await workbench(undefined, {}, { 'package.json': '{}' });
+  await cli('init');
+  for (const name of ['ANTHROPIC_WORKSPACE_ID', 'JUDGE_API_KEY_HEADER'])
+    expect(read('.github/workflows/judge-calibration.yml')).toContain(`${name}: \${{ vars.${name} }}`);
+});
+
 test("starter cases among the user's own are in no figure, and the file is left as it is", async () => {
   const { cases: starters } = JSON.parse(starterDataset());
   const [right, falsePass] = casesOf('pp fp');

@@ -2,15 +2,16 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { projectPath } from '../../project/project.js';
 import { readTextFile } from '../../project/text-file.js';
+import { exampleExchange } from './starter-dataset.js';
 import type { Runner, Survey } from './survey.js';
 
 /** Room for a judge on a laptop's processor to load and answer. */
 export const testTimeoutMs = 300_000;
 
 const assertion = `  await expect({
-    userMessage: 'Can I bring my bicycle on the ferry?',
+    userMessage: '${exampleExchange.userMessage}',
     // Put your own bot's reply here.
-    botResponse: 'Yes, bicycles travel free. Please be at the ramp 20 minutes before we sail.',
+    botResponse: '${exampleExchange.botResponse}',
     rubric: ['Says that bicycles are allowed.', 'Says when to arrive.'],
   }).toPassRubric();`;
 

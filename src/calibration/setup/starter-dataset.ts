@@ -98,11 +98,23 @@ const contrasts: Record<string, Contrast> = {
   },
 };
 
+/** The exchange of the example test, which a first harvest picks up. */
+export const exampleExchange = {
+  userMessage: 'Can I bring my bicycle on the ferry?',
+  botResponse: 'Yes, bicycles travel free. Please be at the ramp 20 minutes before we sail.',
+};
+
+const starterExchanges = [
+  exampleExchange,
+  ...Object.values(contrasts).flatMap(({ userMessage, good, bad }) =>
+    [good, bad].map((botResponse) => ({ userMessage, botResponse })),
+  ),
+];
+
 /** Told by its question and reply, so that it is known in whatever file it stands and however it is labelled. */
-export function isStarterCase({ input: { userMessage, botResponse } }: DatasetCase): boolean {
-  return Object.values(contrasts).some(
-    (starter) =>
-      starter.userMessage === userMessage && (starter.good === botResponse || starter.bad === botResponse),
+export function isStarterCase({ input }: DatasetCase): boolean {
+  return starterExchanges.some(
+    ({ userMessage, botResponse }) => userMessage === input.userMessage && botResponse === input.botResponse,
   );
 }
 

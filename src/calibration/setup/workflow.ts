@@ -71,6 +71,8 @@ jobs:
         ${workingIn(root)}
         env:
           JUDGE_MODEL: \${{ vars.JUDGE_MODEL }}
+          JUDGE_API_KEY_HEADER: \${{ vars.JUDGE_API_KEY_HEADER }}
+          ANTHROPIC_WORKSPACE_ID: \${{ vars.ANTHROPIC_WORKSPACE_ID }}
 ${servers.join('\n')}
 `;
   const pathOf = (suffix: string): string =>
