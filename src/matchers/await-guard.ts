@@ -42,7 +42,8 @@ export function mustBeAwaited<Value>(test: CurrentTest, guarded: Guarded<Value>)
     if (isOver) return;
     isOver = true;
     controller.abort();
-    if (!isAwaited || ending !== 'failed') test.expectNoFailure?.();
+    // A poll that runs out of time before its first verdict also ends as `failed`.
+    if (!isAwaited || ending !== 'failed' || !test.execution.hasFailed) test.expectNoFailure?.();
     if (isAwaited && ending === 'timedOut') {
       failure.message = `${name} was still judging when the test timed out. This runner counts judging time, so raise testTimeout (or hookTimeout, in a hook).`;
       pointAt(failure, stack);
@@ -69,6 +70,7 @@ export function mustBeAwaited<Value>(test: CurrentTest, guarded: Guarded<Value>)
       if (isOver) await never;
       isOver = true;
       release();
+      test.execution.hasFailed ||= fails;
       // Whoever awaits this may not be awaited in turn.
       if (fails) test.failIfUncaught?.();
     }

@@ -15,6 +15,8 @@ interface Execution {
   /** The ordinals of polled assertions whose last attempt did not pass, by their call sites. */
   polls: Map<string, number>;
   judging: number;
+  /** Whether one of its judgements has failed. */
+  hasFailed?: boolean;
   resumeTimeout?: () => void;
 }
 

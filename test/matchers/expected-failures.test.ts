@@ -15,6 +15,9 @@ ${marked}('a matcher with no await', () => { expect(good).toPassRubric(); });
 ${marked}('a function with no await', () => { later(good); });
 ${marked}('an agent eval with no check', () => runAgentEval({ agent: () => ({ text: '' }), run() {} }));
 ${marked}('a turn with no await', () => runAgentEval({ agent: async () => ({ text: '' }), run(t) { t.send('Hi'); t.completed(); } }));
+${marked}('a poll that runs out with no verdict', async () => {
+  await (expect.poll?.(() => unique('one', 'hung'), { timeout: 300 }) ?? expect({})).toPassRubric();
+});
 let attempts = 0;
 const attempt = () => (typeof test.info === 'function' ? test.info().retry : attempts++);
 const retried = () => ${marked}('a failing verdict after an error', async () => {
@@ -64,6 +67,7 @@ describe.each([
     'a matcher with no await',
     'a function with no await',
     'a turn with no await',
+    'a poll that runs out with no verdict',
     'an agent eval with no check',
   ])('%s does not', (title) => {
     expect(run.test(title).passed).toBe(false);
