@@ -24,12 +24,18 @@ const project = createProject({
     export default async function (q) { ${judged} }`,
   'common.cjs': `exports.viaExports = ${each};`,
   'fixtures.ts': `import { Chat } from './pages.js';
-    export const test = base.extend<{ given: Chat }>({ given: async ({ page }, use) => { await use(new Chat(page)); } });`,
+    export const test = base.extend<{ given: Chat }>({
+      given: async ({ page }, use) => { await use(new Chat(page)); },
+      shared: [async ({}: Needs, provide: Use, info) => { await provide(new Chat()); }, { scope: 'worker' }],
+    });`,
+  'flows.ts': `import { step } from './steps.js'; export async function flow(q) { await step(q); }`,
+  'steps.ts': `import './flows.js'; import verify from './pages.js'; export const step = (q) => verify(q);`,
 });
 afterAll(project.remove);
 
 const header = `import { test } from './fixtures.js';
 import byDefault, { App, Chat, makeChat, sloppyAll } from './pages.js';
+import limit from 'a-library';
 import * as pages from './pages.js';
 const { viaExports } = require('./common.cjs');
 const check = ${each};
@@ -44,7 +50,7 @@ function floatingIn(source: string) {
   return floatingCallsOf(join(project.root, file));
 }
 const blamedFor = async (body: string) =>
-  (await floatingIn(`${header}test('it', async ({ given }, done) => { ${body} });`)).map(
+  (await floatingIn(`${header}test('it', async ({ given, shared, defer }, done) => { ${body} });`)).map(
     ({ titles }) => titles,
   );
 
@@ -101,6 +107,18 @@ test.each([
   `viaExports(1);`,
   `await sloppyAll(qs);`,
   `await given.sloppy(1);`,
+  `shared.verify(1);`,
+  `qs.forEach(given.verify.bind(given));`,
+  `await Promise.all(qs.map((q) => qs.map(check)));`,
+  `await Promise.all([start(qs), start(qs)]);`,
+  `limit(${each});`,
+  `await qs.map((q) => limit(() => check(q)));`,
+  `qs.forEach(async (q) => { await queue.add(() => check(q)); });`,
+  `qs.forEach(async (q) => { await new Promise((resolve) => bot(q, () => resolve())); ${judged} });`,
+  `const all = qs.map(check); expect(all).toHaveLength(2);`,
+  `expect(check(1)).resolves.toBeUndefined();`,
+  `await expect(${each}).not.toThrow();`,
+  `expect(q).toPassRubric().catch(log);`,
 ])('floats: %s', async (body) => {
   expect(await blamedFor(body)).toContainEqual(['it']);
 });
@@ -129,6 +147,16 @@ test.each([
   `await Bluebird.map(qs, ${each});`,
   `await Readable.from(qs).forEach(${each});`,
   `await retry(() => check(1));`,
+  `await Promise.all(qs.map((q) => limit(() => check(q))));`,
+  `await Promise.all(qs.flatMap((q) => qs.map(check)));`,
+  `await Promise.all(qs.map((q) => Promise.all(qs.map(check))));`,
+  `const all = []; all.push(...start(qs)); expect(all).toHaveLength(2); await Promise.all(all);`,
+  `qs.forEach((q) => queue.add(() => check(q))); await queue.onIdle();`,
+  `defer(${each});`,
+  `await expect(${each}).rejects.toThrow();`,
+  `if (ready) { var checking = check(1); } await checking;`,
+  `const go = async () => { await check(1); done(); }; go();`,
+  `async function go() { await check(1); return done(); } setTimeout(go, 1);`,
   `await expect(${each}).toPass();`,
   `check(1).then(done, done);`,
   `check(1).then(() => done()).catch(done);`,
@@ -153,6 +181,17 @@ test('a page object is found behind a fixture, in a file that has no matcher', a
   expect(await floatingIn(source)).toEqual([
     { name: 'verify', path: join(project.root, 'pages.ts'), line: 8, titles: ['it'] },
   ]);
+});
+
+test('a judgement is found behind any number of imports, in a cycle too', async () => {
+  const source = `import { flow } from './flows.js';\ntest('it', () => { flow(1); });`;
+  expect(await floatingIn(source)).toMatchObject([{ name: 'flow', titles: ['it'] }]);
+});
+
+test("a library's function that is given a judging callback outside a test may be declaring one", async () => {
+  expect(
+    await floatingIn(`${header}test.describe('all', () => { qs.forEach((q) => limit(q, ${each})); });`),
+  ).toEqual([]);
 });
 
 test('however a judgement is wrapped, it floats exactly when some layer does not wait', async () => {

@@ -12,8 +12,10 @@ import {
   variableAt,
 } from '../source/script.js';
 
-/** One promise of a judgement, or a list of them, which `await` alone does not wait for. */
-export type Pending = 'promise' | 'list';
+/** One promise of a judgement, a list of them, which needs `Promise.all`, or lists of lists, which need more. */
+export type Pending = 'promise' | 'list' | 'lists';
+
+export const inAList = (item: Pending): Pending => (item === 'promise' ? 'list' : 'lists');
 
 /**
  * What a function does with something pending. It is `dropped` only where the source shows that, and `kept`
@@ -28,6 +30,7 @@ export function fateOf(script: Script, node: SyntaxNode, pending: Pending, follo
   const onward = (next: SyntaxNode, as: Pending = pending): Fate => fateOf(script, next, as, followed);
   const dropped = (): Fate => (signalsItsEnd(script, parent) ? 'kept' : 'dropped');
   const isLast = isSame(childrenOf(parent).at(-1), node);
+  const inItsList = node.prevSibling?.name === 'Spread' ? pending : inAList(pending);
   if (isSame(unwrap(parent), unwrap(node))) return onward(parent);
 
   switch (parent.name) {
@@ -46,7 +49,7 @@ export function fateOf(script: Script, node: SyntaxNode, pending: Pending, follo
     case 'ConditionalExpression':
       return onward(parent);
     case 'ArrayExpression':
-      return onward(parent, 'list');
+      return onward(parent, inItsList);
     case 'VariableDeclaration':
       return storedIn(script, assignedName(node), pending, followed);
     case 'AssignmentExpression': {
@@ -55,20 +58,28 @@ export function fateOf(script: Script, node: SyntaxNode, pending: Pending, follo
     }
     case 'MemberExpression': {
       const member = textAt(script, parent.lastChild);
-      const passesOn = pending === 'promise' ? /^(then|catch|finally)$/ : /^(flat|filter|concat|slice)$/;
+      const passesOn = pending === 'promise' ? /^(then|catch|finally)$/ : /^(filter|concat|slice)$/;
       if (passesOn.test(member) && parent.parent) return onward(parent.parent);
+      if (member === 'flat' && parent.parent) return onward(parent.parent, 'list');
       return /^(length|push)$/.test(member) ? 'dropped' : 'kept';
     }
     case 'ArgList': {
       const call = parent.parent ?? parent;
       const { name, receiver } = readCall(script, call);
       if (textAt(script, receiver) === 'Promise')
-        return onward(call, name === 'resolve' ? pending : 'promise');
-      return name === 'push' ? storedIn(script, receiver, 'list', followed) : 'kept';
+        return onward(call, name === 'resolve' || pending === 'lists' ? pending : 'promise');
+      if (name === 'expect') return onward(endOfChain(call));
+      return name === 'push' ? storedIn(script, receiver, inItsList, followed) : 'kept';
     }
     default:
       return 'kept';
   }
+}
+
+/** The whole of `expect(a).not.toBe(b)`, from its first call. */
+function endOfChain(link: SyntaxNode): SyntaxNode {
+  const { parent } = link;
+  return parent && /^(Member|Call)Expression$/.test(parent.name) ? endOfChain(parent) : link;
 }
 
 /** The `name` of `const name: Type = value`. */
@@ -95,22 +106,26 @@ function storedIn(
     const fate = fateOf(script, use, pending, [...followed, declared.from]);
     return fate === 'dropped' || isSame(enclosing(use, isFunction) ?? script.top, here) ? fate : 'kept';
   });
-  return (['promise', 'kept', 'list'] as const).find((fate) => fates.includes(fate)) ?? 'dropped';
+  return (['promise', 'kept', 'list', 'lists'] as const).find((fate) => fates.includes(fate)) ?? 'dropped';
 }
 
-/** Whether code tells of its end by a callback, such as a test's `done` or a promise's `resolve`. */
+/** Whether code tells of its end by a callback, such as `done` or `resolve`. None does so before its first `await`. */
 export function signalsItsEnd(script: Script, code: SyntaxNode): boolean {
   const isCallback = (node: SyntaxNode): boolean => {
-    if (/^(?!Promise\.)(\w+\.)?resolve$/.test(textAt(script, node))) return true;
     const declared = node.name === 'VariableName' ? variableAt(script, node)?.declared : undefined;
-    // In `new Promise(async (end) => …)`, the code itself declares the callback.
+    // Only in `new Promise(async (end) => …)` does the code itself declare the callback.
+    if (declared && isWithin(declared, code) && code.name !== 'NewExpression') return false;
     return (
-      declared?.parent?.name === 'ParamList' && (code.name === 'NewExpression' || !isWithin(declared, code))
+      declared?.parent?.name === 'ParamList' || /^(?!Promise\.)(\w+\.)?resolve$/.test(textAt(script, node))
     );
   };
+  const [firstWait] = nodesIn(code, /^await$/);
   return nodesIn(code, /^CallExpression$/).some((call) => {
+    if (firstWait && call.to <= firstWait.from) return false;
     const { callee, name, args } = readCall(script, call);
     if (name === 'then' || name === 'finally') return args.slice(0, 1).some(isCallback);
-    return /^(ExpressionStatement|ArrowFunction)$/.test(call.parent?.name ?? '') && isCallback(callee);
+    return (
+      /^((Expression|Return)Statement|ArrowFunction)$/.test(call.parent?.name ?? '') && isCallback(callee)
+    );
   });
 }

@@ -66,6 +66,8 @@ function floatingBehind(call: Code, testFile: Script): Code | undefined {
 function isSeenAtRunTime({ script, node }: Code): boolean {
   const { name } = readCall(script, node);
   if (!judgeCalls.includes(name) || name === 'judgeResponse') return false;
+  // To the matcher, a `.catch` looks like an `await`.
+  if (node.parent?.name === 'MemberExpression') return false;
   if (chainOf(node, script.text).some((link) => /^(resolves|rejects|poll)$/.test(link.name))) return false;
   const around = enclosing(node, isFunction);
   return !around || isTestOrHook(script, around.parent?.parent);

@@ -5,6 +5,7 @@ import { judgeCalls } from '../source/script-file.js';
 import {
   type Call,
   type Code,
+  enclosing,
   isFunction,
   nodesIn,
   placeKey,
@@ -14,7 +15,7 @@ import {
   variableAt,
 } from '../source/script.js';
 import { functionsAt } from '../source/values.js';
-import { type Fate, fateOf, type Pending, signalsItsEnd } from './fate.js';
+import { type Fate, fateOf, inAList, type Pending, signalsItsEnd } from './fate.js';
 
 export const anyCall = /^(Call|New)Expression$/;
 
@@ -27,14 +28,20 @@ const passesPromisesOn = /^(then|catch|finally|reduce(Right)?|step|waitFor|fromA
 /** What becomes of the judgement that a call leads to, if it leads to one. */
 export function fateOfCall(script: Script, node: SyntaxNode): Fate | undefined {
   const started = startedBy(script, node);
-  if (started === 'dropped') return signalsItsEnd(script, node) ? 'kept' : 'dropped';
-  return started && fateOf(script, node, started);
+  const fate = started === 'dropped' ? started : started && fateOf(script, node, started);
+  if (fate !== 'dropped') return fate;
+  const { callee, args } = readCall(script, node);
+  const named = [callee, ...args].flatMap((part) => functionsAt(script, part));
+  return [{ script, node }, ...named].some((code) => signalsItsEnd(code.script, code.node)) ? 'kept' : fate;
 }
 
 /** Whether a call declares a test or a hook. */
 export function isTestOrHook(script: Script, call: SyntaxNode | null | undefined): boolean {
   const names = chainOf(call ?? null, script.text).map(({ name }) => name);
-  return /^([xf]?(test|it)|(before|after)(Each|All))$/.test(names[0] ?? '') && names.at(-1) !== 'step';
+  return (
+    /^([xf]?(test|it)|(before|after|around)(Each|All)|onTest(Finished|Failed))$/.test(names[0] ?? '') &&
+    !names.some((name) => /^(step|describe|suite)$/.test(name))
+  );
 }
 
 function startedBy(script: Script, node: SyntaxNode): Pending | 'dropped' | undefined {
@@ -45,24 +52,40 @@ function startedBy(script: Script, node: SyntaxNode): Pending | 'dropped' | unde
   const [first, second] = chainOf(node, script.text);
   if (first?.name === 'expect' && (name === 'toPass' || (second?.name === 'poll' && name !== 'poll')))
     return resultOfAny(script, first.args ?? second?.args ?? []) && 'promise';
+  if (first?.name === 'expect' && /^toThrow/.test(name) && resultOfAny(script, first.args ?? []))
+    return /^(resolves|rejects)$/.test(second?.name ?? '') ? 'promise' : 'dropped';
 
   const isIndirect = receiver && (name === 'call' || name === 'apply');
   const called = functionsAt(script, isIndirect ? receiver : callee);
-  if (called.length > 0) {
-    // A function of the user's that is given a judging callback and is async, such as a retry, waits for it.
-    const waits = called.some((own) => own.node.getChild('async')) && resultOfAny(script, args);
-    return called.map(resultOf).find(Boolean) ?? (waits ? 'promise' : undefined);
-  }
+  const own = called.map(resultOf).find(Boolean);
   const result = resultOfAny(script, args);
-  if (!result) return undefined;
-  if (isTestOrHook(script, node)) return result === 'list' ? 'dropped' : undefined;
-  return throughBuiltIn(script, call, result);
+  if (own || !result) return own;
+  const isAwaited = node.parent?.name === 'AwaitExpression';
+  // A function that is given a judging callback and is async, such as a retry, waits for it.
+  if (called.length > 0)
+    return isAwaited || called.some((one) => one.node.getChild('async')) ? 'promise' : undefined;
+  if (isTestOrHook(script, node)) return result === 'promise' ? undefined : 'dropped';
+  const isPromise = isAwaited || isWrapperInATest(script, call);
+  return throughBuiltIn(script, call, result) ?? (isPromise ? 'promise' : undefined);
+}
+
+/**
+ * Whether a call is like `retry(…)` or `limit(…)`. Outside a test it could declare one, and a method or a
+ * fixture could keep its callback for later, as a queue does.
+ */
+function isWrapperInATest(script: Script, { callee, name }: Call): boolean {
+  const declared =
+    callee.name === 'VariableName' && name !== 'expect' && variableAt(script, callee)?.declared;
+  if (!declared || /^(ParamList|PatternProperty)$/.test(declared.parent?.name ?? '')) return false;
+  const isTestBody = (outer: SyntaxNode): boolean =>
+    isFunction(outer) && isTestOrHook(script, outer.parent?.parent);
+  return enclosing(callee, isTestBody) !== undefined;
 }
 
 /** What a function that is not the user's makes of the `result` of its callback. */
 function throughBuiltIn(script: Script, call: Call, result: Pending): Pending | 'dropped' | undefined {
   const { name, receiver, args } = call;
-  if (name === 'from' && textAt(script, receiver) === 'Array') return 'list';
+  if (name === 'from' && textAt(script, receiver) === 'Array') return inAList(result);
   if (/^reduce/.test(name) && args[0] && functionsAt(script, args[0]).some(ignoresFirstParameter))
     return 'dropped';
   if (passesPromisesOn.test(name)) return result;
@@ -71,7 +94,8 @@ function throughBuiltIn(script: Script, call: Call, result: Pending): Pending | 
   // A library's `map(items, callback)` and a stream's methods can wait, where an array's cannot.
   const isStream = chainOf(receiver ?? null, script.text)[0]?.name === 'Readable';
   if (isStream || !resultOfAny(script, args.slice(0, 1))) return 'promise';
-  return maps ? 'list' : 'dropped';
+  if (!maps) return 'dropped';
+  return name === 'map' ? inAList(result) : 'list';
 }
 
 /** A reducer that never looks at what came before leaves all but its last promise behind. */
@@ -91,7 +115,8 @@ function resultOf(callable: Code): Pending | undefined {
   const { script, node } = callable;
   return rememberResult(placeKey(callable), () => {
     const fates = nodesIn(node, anyCall, isFunction).map((call) => fateOfCall(script, call));
-    if (fates.includes('list')) return 'list';
+    const list = fates.find((fate) => fate === 'list' || fate === 'lists');
+    if (list) return list;
     const mayAwaitWhatItKept = fates.includes('kept') && nodesIn(node, /^await$/, isFunction).length > 0;
     return fates.includes('promise') || mayAwaitWhatItKept ? 'promise' : undefined;
   });

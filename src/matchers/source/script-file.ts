@@ -1,7 +1,5 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { parse } from 'node:path';
 import { importedFiles, scriptEnding } from '../../project/imported-file.js';
-import { reExportedFiles } from '../../project/re-exports.js';
 import { matcherNames } from '../matcher-input.js';
 
 /** The calls that resolve to a judgement. */
@@ -14,18 +12,24 @@ export function scriptText(path: string): string {
   return isScript ? readFileSync(path, 'utf8') : '';
 }
 
-/** The text of a file that judges, or that imports one that does. No other file is worth parsing. */
+/** Each file that has been read: `true` if it judges, or else the files that it imports. */
+const importsByFile = new Map<string, true | string[]>();
+
+/** The text of a file that judges, or whose imports lead to one that does. No other file is worth parsing. */
 export function textIfJudging(path: string): string | undefined {
-  const text = scriptText(path);
-  if (judgeCall.test(text)) return text;
-  const imported = new Set(importedFiles(path, text));
-  for (const file of imported) {
-    const itsText = scriptText(file);
-    if (judgeCall.test(itsText)) return text;
-    // An index may also import first and export afterwards, or be CommonJS. Fixtures hand on what they import.
-    const handsOn = parse(file).name === 'index' || /\b(test|base\w*)\.extend\b|\bmergeTests\b/.test(itsText);
-    const filesBehind = handsOn ? importedFiles : reExportedFiles;
-    for (const behind of filesBehind(file, itsText)) imported.add(behind);
+  const reached = new Set([path]);
+  for (const file of reached) {
+    const imports = importsByFile.get(file) ?? readImports(file);
+    importsByFile.set(file, imports);
+    if (imports === true) return scriptText(path);
+    for (const imported of imports) reached.add(imported);
   }
+  // None of these leads anywhere, so no later search has to go through them.
+  for (const file of reached) importsByFile.set(file, []);
   return undefined;
+}
+
+function readImports(path: string): true | string[] {
+  const text = scriptText(path);
+  return judgeCall.test(text) || importedFiles(path, text);
 }

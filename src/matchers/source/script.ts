@@ -41,7 +41,7 @@ export function readScript(path: string, text: string, parserFor: ParserFor): Sc
   const names = nodesIn(top, /^(Variable(Name|Definition)|PropertyDefinition)$/);
   for (const declared of names.filter(({ name }) => name === 'VariableDefinition')) {
     const inner = declared.parent?.name === 'FunctionDeclaration' ? declared.parent : declared;
-    const scope = enclosing(inner, isScope) ?? top;
+    const scope = enclosing(inner, declared.parent?.getChild('var') ? isFunction : isScope) ?? top;
     script.variables.set(variableKey(textAt(script, declared), scope), { declared, uses: [] });
   }
   for (const use of names) {

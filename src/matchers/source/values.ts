@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '@lezer/common';
 import { importedFiles, resolverFor } from '../../project/imported-file.js';
 import { placesOf } from '../../project/re-exports.js';
-import { childrenOf, unwrap } from '../../project/syntax.js';
+import { childrenOf, itemsOf, unwrap } from '../../project/syntax.js';
 import { remembering } from './remember.js';
 import { scriptText } from './script-file.js';
 import {
@@ -47,6 +47,9 @@ function lookUp(script: Script, node: SyntaxNode): Code[] {
       return declaredValues(script, node);
     case 'AwaitExpression':
       return valuesAt(script, node.lastChild);
+    // A fixture with options is `[fixture, options]`.
+    case 'ArrayExpression':
+      return node.parent?.name === 'Property' ? valuesAt(script, itemsOf(node)[0]) : [];
     case 'this':
     case 'super':
       return valuesAt(
@@ -61,7 +64,8 @@ function lookUp(script: Script, node: SyntaxNode): Code[] {
     case 'NewExpression':
       return valuesAt(script, readCall(script, node).callee);
     case 'CallExpression': {
-      const { callee, name, args } = readCall(script, node);
+      const { callee, name, receiver, args } = readCall(script, node);
+      if (name === 'bind') return valuesAt(script, receiver);
       if (name === 'require') return moduleNamed(script, args[0]);
       return functionsAt(script, callee).flatMap((called) =>
         returnedBy(called.node).flatMap((returned) => valuesAt(called.script, returned)),
@@ -165,7 +169,12 @@ function exportedValues(module: Script, exported: string): Code[] {
 function fixtureValues(test: Script, name: string): Code[] {
   return remember(`${test.path} fixtures`, () => fixtureLists(test))
     .flatMap((fixtures) => members(fixtures, name))
-    .flatMap((fixture) => firstArguments(fixture, 'use'));
+    .flatMap((fixture) => {
+      const [, use] = itemsOf(fixture.node.getChild('ParamList')).filter(
+        ({ name }) => name !== 'TypeAnnotation',
+      );
+      return use ? firstArguments(fixture, textAt(fixture.script, use)) : [];
+    });
 }
 
 function fixtureLists(test: Script): Code[] {
