@@ -13,12 +13,6 @@ const reExportsIn = (text: string): RegExpExecArray[] => [
   ...text.replace(commentedOut, '').matchAll(reExport),
 ];
 
-/** The files that an index file passes exports on from. */
-export function reExportedFiles(file: string, text: string): string[] {
-  const fileNamed = resolverFor(file);
-  return reExportsIn(text).flatMap(([, , specifier = '']) => fileNamed(specifier) ?? []);
-}
-
 /**
  * An export, then each place behind it that may declare it, through any index files.
  * It goes by text alone, so that a large index costs no parsing.
