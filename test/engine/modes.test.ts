@@ -1,4 +1,6 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { statementsOf } from '../../src/engine/checklist/statements.js';
 import { promptsOf } from '../../src/engine/prompt-text.js';
 import { lastMessageOf } from '../support/judge-server.js';
 import { hours, judgedProject, png } from './setup.js';
@@ -194,6 +196,34 @@ describe('grounding and reference answers', () => {
       pass: true,
       reasoning: 'The response makes no factual claims.',
     });
+  });
+
+  test.each([
+    [
+      'Hi. Not allowed:\n- Dogs\n- Bikes\nCats are fine.',
+      ['Hi.', 'Not allowed:\n- Dogs', 'Not allowed:\n- Bikes', 'Cats are fine.'],
+    ],
+    ['## Kielletty\n\n1. Koirat', ['## Kielletty\n1. Koirat']],
+    ['**Pets**\n- Banned\n  - Dogs\n- Cats', ['**Pets**\n- Banned\n- Dogs', '**Pets**\n- Cats']],
+    ['Banned:\n- Dogs,\n  large\n- Cats', ['Banned:\n- Dogs,', 'Banned:\nlarge', 'Banned:\n- Cats']],
+    ['We sail daily.\n- At noon\nNote:', ['We sail daily.', '- At noon', 'Note:']],
+  ])('an item of a list in %j is checked with the words that lead into it', async (botResponse, expected) => {
+    const { judge } = await judgedProject();
+    const { criteria } = await judge({ botResponse, context }, { grading: 'direct' });
+    expect(criteria.map(({ criterion }) => criterion)).toEqual(expected);
+  });
+
+  test('every word of a reply is in some statement', () => {
+    const opening = fc.constantFrom('', '- ', '  - ', '    1. ', '# ', '---\n');
+    const ending = fc.constantFrom('', ':', '.', '. And:', '\n');
+    fc.assert(
+      fc.property(fc.array(fc.tuple(opening, ending), { minLength: 1 }), (lines) => {
+        const reply = lines.map(([before, after], index) => `${before}W${index}x${after}`).join('\n');
+        const checked = statementsOf(reply).join(' ');
+        for (const index of lines.keys()) expect(checked).toContain(`W${index}x`);
+      }),
+      { seed: 1 },
+    );
   });
 
   test.each([

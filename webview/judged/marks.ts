@@ -40,7 +40,8 @@ export function marksOf(criteria: readonly Criterion[], places: Places): Map<str
     const isStatement = kind
       ? kind === 'statement'
       : sources.length > 0 && response.some(({ find }) => find(criterion).length > 0);
-    if (isStatement) markFirst(response, criterion);
+    // The lines before a statement's last only lead into it.
+    if (isStatement) markFirst(response, criterion.slice(criterion.lastIndexOf('\n') + 1));
     if (quote?.found) markFirst(isStatement ? sources : [...response, ...others, ...sources], quote.text);
   });
   return marks;

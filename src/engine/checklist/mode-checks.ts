@@ -2,7 +2,7 @@ import type { Check } from '../../records/cache-entry.js';
 import { exchangeOf } from '../../records/exchange.js';
 import type { RecordedInput } from '../../records/input.js';
 import { assertWithinLimit } from '../../records/limits.js';
-import { sentencesOf } from './sentences.js';
+import { statementsOf } from './statements.js';
 
 const sameAnswer = 'Gives the same answer as the reference answer, in substance.';
 const sameImage = 'The image matches the reference image in content, layout and colour';
@@ -22,10 +22,4 @@ export function modeChecksOf(input: RecordedInput): Check[] {
     input.context === undefined ? [] : statementsOf(exchangeOf(input).response?.content ?? '');
   assertWithinLimit('requirements', checklist.length + statements.length);
   return [...checklist, ...statements.map((text): Check => ({ kind: 'statement', text }))];
-}
-
-/** Rules and code fences are not worth a question, but a response that has nothing else is still judged. */
-function statementsOf(response: string): string[] {
-  const statements = sentencesOf(response).filter((sentence) => !/^[\s`~|:=*_#>-]*$/.test(sentence));
-  return statements.length > 0 ? statements : [response.trim()];
 }
