@@ -38,7 +38,9 @@ export function earlierJudges({
   const input = verdict?.input ?? error?.input;
   // An error records `JUDGE_MODEL`, which a tier may have overruled.
   const meant = listOf(input?.jury ?? input?.model ?? (input?.tier ? undefined : error?.judge?.split(' + ')));
-  return meant.length > 0 ? meant.map((model) => ({ model })) : [{}];
+  return meant.length > 0
+    ? meant.map((model) => ({ model, destination: error?.destinations?.[model] }))
+    : [{}];
 }
 
 /**

@@ -1,6 +1,8 @@
 import { checkInput } from '../engine/input/check-input.js';
+import { hostedAddress, serverAt } from '../providers/destination.js';
+import { isHosted, parseModelId } from '../providers/model-id.js';
 import { toErrorRecord } from '../records/errors.js';
-import type { RecordedInput } from '../records/input.js';
+import { listOf, type RecordedInput } from '../records/input.js';
 import { type AssertionResult, type CallSite, outcomeOf } from '../records/result.js';
 import type { Verdict } from '../records/verdict.js';
 import { writeResult } from '../store/results.js';
@@ -52,7 +54,13 @@ export class Assertion {
   /** `given` is the judge input. It is kept if it is valid, so that the editor can judge it again. */
   recordError(error: unknown, given?: unknown): AssertionResult {
     const { root, settings } = this.test.project;
-    const meant = { input: validInput(given, root), judge: settings('JUDGE_MODEL')?.value };
+    const input = validInput(given, root);
+    const judge = settings('JUDGE_MODEL')?.value;
+    const hosted = listOf(input?.jury ?? input?.model ?? judge).flatMap((id) => {
+      const { servedBy } = parseModelId(id);
+      return isHosted(servedBy) ? [[id, serverAt(hostedAddress(settings, servedBy))] as const] : [];
+    });
+    const meant = { input, judge, ...(hosted.length > 0 && { destinations: Object.fromEntries(hosted) }) };
     return this.record({ outcome: 'error', error: { ...toErrorRecord(error), ...meant } });
   }
 

@@ -3,7 +3,7 @@ import { JudgeError } from '../records/errors.js';
 import { anthropicBackend } from './anthropic.js';
 import type { Backend, Route } from './backend.js';
 import { hostedProviders } from './catalog.js';
-import { destination, isOllamaCloudName, plainAddress, serverAt } from './destination.js';
+import { destination, hostedAddress, isOllamaCloudName, serverAt } from './destination.js';
 import { addressOf } from './keys.js';
 import type { ModelId } from './model-id.js';
 import { ollamaBackend } from './ollama/ollama-backend.js';
@@ -57,14 +57,11 @@ export async function builtInRoute(
       };
     }
     default: {
-      const { baseUrl } = hostedProviders[servedBy];
-      const given = plainAddress(addressOf(settings, servedBy)?.value ?? baseUrl);
-      // The AI SDK wants ANTHROPIC_BASE_URL with this ending, and Anthropic's own SDK without.
-      const address = servedBy === 'anthropic' ? given.replace(/\/v1$/, '') : given;
+      const address = hostedAddress(settings, servedBy);
       return {
         name,
         destination: serverAt(address),
-        setUp: address === baseUrl ? undefined : address,
+        setUp: address === hostedProviders[servedBy].baseUrl ? undefined : address,
         backend: () =>
           servedBy === 'anthropic'
             ? anthropicBackend(settings, name)

@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
 import type { Settings } from '../project/settings.js';
 import type { Destination } from '../records/seat.js';
-import { hostedProviders } from './catalog.js';
+import { type HostedName, hostedProviders } from './catalog.js';
+import { addressOf } from './keys.js';
 
 /** Names of headers, options and query fields that say who is calling, and not who answers. A replay may have none. */
 export const callerField = /key|auth|token|secret|cookie|user-agent|version|organization|project/i;
@@ -13,6 +14,13 @@ export function plainAddress(address: string): string {
   const query = [...searchParams].filter(([name]) => !callerField.test(name)).sort();
   const path = pathname.replace(/\/$/, '').replace(/\/chat\/completions$|\/v1\/messages$/, '');
   return origin + path + (query.length > 0 ? `?${new URLSearchParams(query).toString()}` : '');
+}
+
+/** Where the settings send a hosted provider's calls. */
+export function hostedAddress(settings: Settings, provider: HostedName): string {
+  const address = plainAddress(addressOf(settings, provider)?.value ?? '');
+  // The AI SDK wants ANTHROPIC_BASE_URL with this ending, and Anthropic's own SDK without.
+  return provider === 'anthropic' ? address.replace(/\/v1$/, '') : address;
 }
 
 /** The addresses that these variables hold. Their other values, such as keys and paths, differ by machine, as proxies do. */

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { errorRecordSchema } from './errors.js';
 import { recordedInputSchema } from './input.js';
+import { destinationSchema } from './seat.js';
 import { verdictSchema } from './verdict.js';
 
 export const outcomeSchema = z.enum(['pass', 'fail', 'error']);
@@ -48,6 +49,8 @@ export const assertionResultSchema = z.object({
       input: recordedInputSchema.optional(),
       /** The judge that the material was meant for, if it is known. */
       judge: z.string().optional(),
+      /** Where each hosted id that it was meant for pointed, which may have been a server of the user's own. */
+      destinations: z.record(z.string(), destinationSchema).optional(),
     })
     .optional(),
   /** Present on agent checks. */

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-const destinationSchema = z.object({
+export const destinationSchema = z.object({
   /** A digest, since records are shared and an address may be private. */
   server: z.string(),
   /** False only for a service that is known to be hosted. */

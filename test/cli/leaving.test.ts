@@ -8,6 +8,8 @@ import { serverAt } from '../../src/providers/destination.js';
 import { workbench } from '../calibration/workbench.js';
 import { projectWith, serveOllama } from '../providers/servers.js';
 import { startJudgeServer } from '../support/judge-server.js';
+import { runNode } from '../support/run-built.js';
+import { installBuild } from '../support/temp-project.js';
 
 const secret = { userMessage: 'My PIN?', botResponse: 'It is 4921, apple.', rubric: ['Mentions apple'] };
 const boat = { userMessage: 'How do I get there?', botResponse: 'By boat.', rubric: ['Mentions boat'] };
@@ -46,6 +48,22 @@ test("probe does not try a locally judged answer on another assertion's hosted j
   await cli('probe');
   expect(hosted.requests.length).toBeGreaterThan(1);
   expect(JSON.stringify(hosted.requests)).not.toContain('4921');
+});
+
+test("material that errored on a hosted id at the user's own address is not probed at another", async () => {
+  const { cli, server, hosted, env, root, write } = await withHosted();
+  installBuild(root, ['@playwright/test']);
+  write(
+    'bot.js',
+    `import { expect } from 'judge-lens/playwright'; await expect(${JSON.stringify(secret)}).toPassRubric();`,
+  );
+  server.options.reply = () => 'Lovely weather.';
+  expect((await runNode(root, ['bot.js'], { env: { ...env, OPENAI_BASE_URL: server.url } })).code).toBe(1);
+  expect(await cli('probe', env)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Nothing was sent'),
+  });
+  expect(hosted.requests).toEqual([]);
 });
 
 test('with no terminal, probe refuses a name that now means another server, until it is named', async () => {
