@@ -10,23 +10,25 @@ export function counted(criteria: readonly Criterion[]): Criterion[] {
   return criteria.filter((criterion) => !criterion.noClaim);
 }
 
+/** The rubric and the grounding are scored apart, or a reply could outweigh a missed requirement by saying more. */
+export function scoredParts(criteria: readonly Criterion[]): Criterion[][] {
+  const claims = counted(criteria);
+  return [
+    claims.filter(({ kind }) => kind !== 'statement'),
+    claims.filter(({ kind }) => kind === 'statement'),
+  ];
+}
+
 function shareMet(criteria: readonly Criterion[]): number {
   if (criteria.length === 0) return 100;
   return roundScore((100 * criteria.filter(({ met }) => met).length) / criteria.length);
 }
 
-/**
- * One voter's score, and whether it reaches the threshold. The rubric and the grounding each have their own share,
- * and the lower counts, or a reply could outweigh a missed requirement by saying more.
- */
+/** One voter's score, which is that of the lower part, and whether it reaches the threshold. */
 export function scoreOf(
   criteria: readonly Criterion[],
   minScore: number = 100,
 ): { score: number; pass: boolean } {
-  const claims = counted(criteria);
-  const score = Math.min(
-    shareMet(claims.filter(({ kind }) => kind === 'statement')),
-    shareMet(claims.filter(({ kind }) => kind !== 'statement')),
-  );
+  const score = Math.min(...scoredParts(criteria).map(shareMet));
   return { score, pass: score >= minScore };
 }

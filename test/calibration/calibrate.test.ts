@@ -177,6 +177,18 @@ test("a direct judge's suggested cut, pasted into the config, gives its figures 
   });
 });
 
+test('a suggested cut holds the rubric and the grounding each to the threshold, as a verdict does', async () => {
+  const cases = casesOf('pp ff '.repeat(5)).map(({ input, ...labelled }) => ({
+    ...labelled,
+    input: { ...input, botResponse: `${input.botResponse}. Two. Three.`, context: 'All.', minScore: 75 },
+  }));
+  const bench = await workbench(cases, {
+    decide: (asked) => (asked.isStatement ? 0.99 : byLastWord(asked) ? 0.905 : 0.705),
+  });
+  const [{ cut }] = (await run(bench, { judges: [{ grading: 'direct' }] })).reports;
+  expect(cut).toMatchObject({ suggested: 0.81, improves: true, crossValidated: { accuracy: 1 } });
+});
+
 test('cross-validation does not credit a cut with the cases that chose it', async () => {
   const probabilities = [0.9, 0.1, 0.9, 0.1, 0.9, 0.1, 0.9, 0.1, 0.205, 0.1];
   const bench = await workbench(casesOf('pp ff '.repeat(5)), {

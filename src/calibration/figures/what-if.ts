@@ -1,7 +1,7 @@
-import { counted, roundScore } from '../../engine/score.js';
+import { roundScore, scoredParts } from '../../engine/score.js';
 import type { CaseVerdict, CutAdvice, JudgeReport } from '../../records/calibration.js';
 import type { DatasetCase } from '../../records/dataset.js';
-import type { Vote } from '../../records/verdict.js';
+import type { Criterion, Vote } from '../../records/verdict.js';
 import { agreementOf, confusionOf, type Pair } from './agreement.js';
 
 /** A case that a judge answered. */
@@ -53,7 +53,9 @@ export function cutAdviceOf(cases: readonly JudgedCase[]): CutAdvice | undefined
     .toSorted((a, b) => +a.expected - +b.expected || (a.labelled.key < b.labelled.key ? -1 : 1))
     .map(({ expected, verdict, labelled }) => ({
       expected,
-      point: majorityValue(verdict.votes, (vote) => decidingProbability(vote, labelled.input.minScore)),
+      point: majorityValue(verdict.votes, ({ criteria = [] }) =>
+        Math.min(...scoredParts(criteria).map((part) => decidingProbability(part, labelled.input.minScore))),
+      ),
     }));
   const passed = tippings.filter(({ expected }) => expected).length;
   if (Math.min(passed, tippings.length - passed) < 2) return undefined;
@@ -77,11 +79,9 @@ export function cutAdviceOf(cases: readonly JudgedCase[]): CutAdvice | undefined
   };
 }
 
-/** The probability of the last requirement that a vote needs in order to reach `minScore`. */
-function decidingProbability(vote: Vote, minScore: number = 100): number {
-  const probabilities = counted(vote.criteria ?? [])
-    .map(({ probability, met }) => probability ?? +met)
-    .sort((a, b) => b - a);
+/** The probability of the last criterion that a part of a vote needs in order to reach `minScore`. */
+function decidingProbability(part: readonly Criterion[], minScore: number = 100): number {
+  const probabilities = part.map(({ probability, met }) => probability ?? +met).sort((a, b) => b - a);
   if (minScore === 0) return 1;
   return (
     probabilities.find((_, index) => roundScore((100 * (index + 1)) / probabilities.length) >= minScore) ?? 1
