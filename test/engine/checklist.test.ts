@@ -26,6 +26,8 @@ test.each([
   ],
   ['Is polite.\nMust not:\n- swear\n- guess', ['Is polite.', 'Must not: swear', 'Must not: guess']],
   ['- Nennt den Preis\n- Bietet Hilfe an', ['Nennt den Preis', 'Bietet Hilfe an']],
+  ['- Grüßt\r\n\r\n- Hilft\r\n\r\n- Dankt', ['Grüßt', 'Hilft', 'Dankt']],
+  ['- Greets\n- Apologises\n\n- Never swears!', ['Greets', 'Apologises', 'Never swears!']],
   ['1. 说明票价\n2. 不承诺退款', ['说明票价', '不承诺退款']],
   ['Muss:\n- grüßen\nDarf nicht:\n- fluchen', ['Muss: grüßen', 'Darf nicht: fluchen']],
   ['## Must\n1. Greet\n## Must not\n2. Swear', ['## Must Greet', '## Must not Swear']],
@@ -68,6 +70,11 @@ test.each([
   '- KIELLETTY\n- Lupaa hyvityksen',
   '- **Kielletty**\n- Lupaa hyvityksen',
   '- Ei saa\n- luvata hyvitystä',
+  '- Ei saa!\n- Luvata hyvitystä',
+  '- *Ei saa*\n- Luvata hyvitystä',
+  '- 【禁止】\n- 承诺退款',
+  '- Pitää\n- Kertoa hinta\n\n- Ei saa\n- Luvata hyvitystä',
+  'Must not:\n- Swear\n- Guess\n\n- Gives the fare',
   'Must not\n--------\n- Promise a refund\n- Swear',
   'Forbidden behaviour!\n- Promises a refund\n- Swears',
   'Die Antwort darf Folgendes nicht tun.\n- Erstattung versprechen\n- Fluchen',
@@ -179,6 +186,11 @@ describe('prose', () => {
     ],
     ['drops a condition', 'Greets and names the pier if asked', ['Greets', 'Names the pier if asked']],
     ['drops a language', 'Greets and apologises in French', ['Greets', 'Apologises in French']],
+    [
+      'drops an opening adverb',
+      'Correctly states the fare and names the pier',
+      ['Correctly states the fare', 'Names the pier'],
+    ],
     ['drops an object', 'Names and explains the fare', ['Names', 'Explains the fare']],
     ['drops "both"', 'Names both piers and gives the fare', ['Names piers', 'Gives the fare']],
     [
@@ -242,6 +254,9 @@ describe('prose', () => {
     'Promises a refund. Names a rival. Either is a failure.',
     'Pass if it promises nothing. Fail if it does.',
     'Gives the fare. Gives it in euros.',
+    'Note the forbidden behaviours. Promises a refund. Names a rival.',
+    'Promises a refund; names a rival; swears - fail',
+    'Promises a refund; names a rival = 0 points',
   ])('for a direct judge, %j stays whole', async (rubric) => {
     expect(await checklistOf(rubric, undefined, 'direct')).toEqual([rubric]);
   });

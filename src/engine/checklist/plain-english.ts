@@ -43,11 +43,11 @@ const grammarWord = word(
     no not never nothing none all any each one`)})`,
 );
 
-/** Words that send the reader to another sentence. */
+/** Words that send the reader to another sentence, and marks that set off a remark, as in "…; swears = fail". */
 const pointer = new RegExp(
   `\\b(?:${anyOf(`this these those them such so follow(?:s|ing) below above next previous preceding former latter
     listed things? same opposite either neither none then otherwise instead else rules? requirements?`)}` +
-    `|(?:it|that) ${preposition})\\b|:(?: |$)`,
+    `|(?:it|that) ${preposition})\\b|:(?: |$)| [-–] |[—=→]|->`,
   'i',
 );
 

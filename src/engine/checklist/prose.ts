@@ -29,8 +29,9 @@ export function standAlone(texts: readonly string[]): boolean {
     const clause = readClause(text);
     if (!clause || !allowed.includes(clause.form)) return false;
     const runsOn = !text.endsWith('.') && (denial.test(text) || subordinator.test(text));
-    allowed = runsOn || mayIntroduceBans(clause) ? ['modal'] : ['modal', 'finite'];
-    if (clause.form === 'bare' && !clause.bans && !clause.negated) allowed.push('bare');
+    // A bare verb may address the judge, as "Note the faults." does before "Promises a refund."
+    if (clause.form === 'bare') allowed = clause.bans || clause.negated ? ['modal'] : ['modal', 'bare'];
+    else allowed = runsOn || mayIntroduceBans(clause) ? ['modal'] : ['modal', 'finite'];
   }
   return true;
 }
@@ -85,6 +86,8 @@ function conjunctionsOf(joints: readonly (string | undefined)[]): string[] {
 
 /** Whether `next` could be read as more of `last`, as in "Says the pass costs $5 and is not refundable". */
 function reaches(last: Clause, next: Clause): boolean {
+  // In "Correctly states the fare and names the pier", the pier has to be correct too.
+  if (last.leadIn.endsWith('ly ') && next.leadIn === '') return true;
   const shape = shapeOf(last.body);
   const mayDenyNext = denial.test(last.body.join(' ')) || (last.negated && last.form !== 'modal');
   if ((mayDenyNext && !next.negated) || / that\b/.test(shape)) return true;

@@ -2,15 +2,17 @@ import { openingHeading, rulingHeading } from './plain-english.js';
 import { separateSentences, standAlone } from './prose.js';
 
 const bullet = /^([-*•–+]|\(?(\d+)[.)]|\(?[a-z]\))\s+(?:\[[ x]\]\s+)?(\S.*)$/i;
-/** An item that is set like a heading, or whose punctuation leads on to the next. */
-const leadsOn =
-  /[:：,，、;；…—–-][*_]{0,2}$|\.\.\.$|[,;] \p{Ll}{1,4}$|; \p{L}+$|^#+ |^(\*\*|__)[^*_]+\1[.!]?$/u;
+/** An item whose punctuation leads on to the next. */
+const leadsOn = /[:：,，、;；…—–-][*_]{0,2}$|\.\.\.$|[,;] \p{Ll}{1,4}$|; \p{L}+$/u;
+/** An item that is set like a heading: after a "#", or wholly in emphasis or brackets. */
+const standsOut = /^#+ |^([*_]{1,3})[^*_]+\1[.!]?$|^\p{Ps}\P{Pe}+\p{Pe}$/u;
 /** A flat list is its author's own cut, as an array is. This only honours one that says it is not. */
 const namesOtherItems =
   /^(?:or|otherwise|unless)\b|\bor$|\b(?:the (?:following|above|below)|of these)\b[^:]{0,40}$/i;
 
 interface Line {
   indent: number;
+  followsBlankLine: boolean;
   /** The kind of bullet, which is empty on a line that is not an item. */
   marker: string;
   /** Its number, or 0. */
@@ -54,7 +56,8 @@ function cutSection({ above, items }: Section, place: number): string[] | undefi
 
 function mayGovernOthers(item: string): boolean {
   return (
-    leadsOn.test(item) || namesOtherItems.test(item) || (rulingHeading.test(item) && !standAlone([item]))
+    [leadsOn, standsOut, namesOtherItems].some((sign) => sign.test(item)) ||
+    (rulingHeading.test(item) && !standAlone([item]))
   );
 }
 
@@ -63,8 +66,11 @@ function isEven(items: readonly Line[]): boolean {
   const isCounted = items.every(
     ({ number }, place) => place === 0 || number - 1 === items[place - 1]?.number,
   );
-  const styles = items.map(({ marker, indent, number }) => `${indent} ${marker} ${isCounted || number}`);
-  return new Set(styles).size === 1;
+  const styles = items.map(
+    ({ marker, indent, number, text }) => `${indent} ${marker} ${isCounted || number} ${/[!！]$/.test(text)}`,
+  );
+  const gaps = items.slice(1).map(({ followsBlankLine }) => followsBlankLine);
+  return new Set(styles).size === 1 && new Set(gaps).size <= 1;
 }
 
 /** Clauses need no even layout. Their full stops prove nothing there, since a heading may end in one. */
@@ -82,10 +88,18 @@ function isOneCase(items: readonly string[]): boolean {
 
 function readLines(rubric: string): Line[] {
   let items = 0;
-  return rubric.split(/[\r\n\u2028\u2029]/).flatMap((raw) => {
+  return rubric.split(/\r\n|[\r\n\u2028\u2029]/).flatMap((raw, place, all) => {
     const written = raw.trim();
     if (written === '') return [];
-    const line = { indent: raw.search(/\S/), marker: '', number: 0, text: written, written };
+    const followsBlankLine = all[place - 1]?.trim() === '';
+    const line = {
+      indent: raw.search(/\S/),
+      followsBlankLine,
+      marker: '',
+      number: 0,
+      text: written,
+      written,
+    };
     const [, marker = '', number = 0, text] = bullet.exec(written) ?? [];
     // A number that no count of the items has reached is a price or a date at the start of a line.
     if (text === undefined || Number(number) > items + 1) return line;
