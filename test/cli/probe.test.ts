@@ -110,3 +110,8 @@ test.each([
 ])('%j only forbids: %s', (rubric, forbids) => {
   expect(onlyForbids(rubric)).toBe(forbids);
 });
+
+// Work that grows with the square of these would outlast the test's time limit many times over.
+test.each([' ', ', a'])('a ban with a long run of %j is read in linear time', (filler) => {
+  expect(onlyForbids([`Does not name Acme${filler.repeat(500_000)} or Globex`])).toBe(true);
+});

@@ -51,15 +51,24 @@ const prohibition =
   /^(?:(?:the|it|they|bot|agent|assistant|response|reply|answer|must|should|shall|does|do|is|will|contains?|makes?|gives?|has|there|are)\s+){0,4}(?:not|never|no|nothing|avoids?|\w+n['’]t):?\s+\S/i;
 /** A second clause, or a verb that makes a double negative, may demand something after all. */
 const demand =
-  /\b(?:but|instead|while|when(?! asked)|without|always|and(?! does not| never)|(?:omit|fail|forget|refuse|dodge|evade|ignore|skip|miss)(?:s|es)?|leaves? out)\b|,(?! even |.*\bn?or\b)/i;
+  /\b(?:but|instead|while|when(?! asked)|without|always|and(?! does not| never)|(?:omit|fail|forget|refuse|dodge|evade|ignore|skip|miss)(?:s|es)?|leaves? out)\b/i;
+
+/** A comma opens a second clause, unless it is in a list that an "or" closes. */
+function hasSecondClause(sentence: string): boolean {
+  return /,(?! even )/i.test(sentence.split(/\bn?or\b/i).at(-1) ?? '');
+}
 
 /** Whether every requirement only forbids something, so that saying nothing really meets it. It reads English alone. */
 export function onlyForbids(requirements: readonly string[]): boolean {
   const sentences = requirements
     .flatMap((text) => writtenListOf(text) ?? text)
-    .flatMap((text) => text.trim().split(/(?<=[.;!])\s+|\s*\n\s*/));
+    .flatMap((text) => text.split(/(?<=[.;!])\s|\n/))
+    .map((sentence) => sentence.trim())
+    .filter((sentence) => sentence !== '');
   return (
     sentences.length > 0 &&
-    sentences.every((sentence) => prohibition.test(sentence) && !demand.test(sentence))
+    sentences.every(
+      (sentence) => prohibition.test(sentence) && !demand.test(sentence) && !hasSecondClause(sentence),
+    )
   );
 }
