@@ -44,6 +44,19 @@ describe('only the sources support a statement', () => {
     expect((await judge(returns)).pass).toBe(false);
   });
 
+  test.each([
+    ['Shipping is free.', 'claim', { pass: false, cost: { calls: 2 } }],
+    ['Danke schön!', 'no_claim', { pass: true, cost: { calls: 2 } }],
+    ['Happy to help!', 'claim', { pass: true, cost: { calls: 1 } }],
+  ])(
+    '%j is set aside only if it claims nothing with the sources out of sight',
+    async (botResponse, then, verdict) => {
+      const { judge, server } = await saying(['', 'no_claim'], ['', then]);
+      expect(await judge({ ...returns, botResponse })).toMatchObject(verdict);
+      expect(JSON.stringify(server.requests.slice(1))).not.toContain(returns.context[0]);
+    },
+  );
+
   test('the judge sees the reply once, apart from the sources, and with its question', async () => {
     const { judge, server } = await judgedProject();
     const verdict = await judge({ ...returns, rubric: ['Mentions days'] });

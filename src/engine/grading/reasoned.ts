@@ -1,12 +1,21 @@
 import * as z from 'zod';
 import type { Check } from '../../records/cache-entry.js';
 import { type Evidence, overruled, type ReasonedAnswer } from '../evidence.js';
+import { isCourtesy } from './courtesy.js';
 import type { Caller, Grader, Task } from './grader.js';
 import { askForJson } from './json-reply.js';
-import { choicesFor, isStatement, type Item, reasonedPrompt } from './reasoned-prompt.js';
+import {
+  gradingQuestion,
+  isStatement,
+  type Item,
+  type Question,
+  sortingQuestion,
+} from './reasoned-prompt.js';
 
 /** Keeps a reply well inside every provider's output limit. */
 const checksPerCall = 20;
+
+type Answers = Map<Item, ReasonedAnswer>;
 
 const replySchema = z.record(
   z.string(),
@@ -29,20 +38,19 @@ function lacksReason({ met, quote, why }: ReasonedAnswer): boolean {
   return met && !/[\p{L}\p{N}]/u.test(quote + why);
 }
 
-function readAnswers(value: unknown, items: Item[]): Map<Item, ReasonedAnswer> {
+function readAnswers(value: unknown, { items, choices }: Question): Answers {
   const reply = replySchema.parse(value);
   if (Object.keys(reply).length > items.length) throw new Error('it answers an item that was not asked');
   return new Map(
     items.map((item) => {
-      const { id, check } = item;
+      const { id } = item;
       const given = reply[id];
       if (!given) throw new Error(`it does not answer ${id}`);
       // Some models return an enum's value in another case.
       const choice = given.answer.trim().toLowerCase();
-      if (!choicesFor(check).includes(choice))
-        throw new Error(`${id} must be one of ${choicesFor(check).join(', ')}`);
+      if (!choices.includes(choice)) throw new Error(`${id} must be one of ${choices.join(', ')}`);
       const answer: ReasonedAnswer = {
-        met: choice !== 'no' && choice !== 'unsupported',
+        met: ['yes', 'supported', 'no_claim'].includes(choice),
         why: given.why,
         quote: given.quote,
         ...(choice === 'no_claim' && { noClaim: true }),
@@ -53,34 +61,44 @@ function readAnswers(value: unknown, items: Item[]): Map<Item, ReasonedAnswer> {
   );
 }
 
-/** A yes on a quote that is not there is asked again, and then stands only on a quote that is. */
+function ask(caller: Caller, question: Question): Promise<Answers> {
+  return askForJson(caller, question.prompt, (value) => readAnswers(value, question));
+}
+
+/** Two kinds of answer would pass an item on the judge's word alone, so each is asked about once more. */
 async function gradeBatch(
   task: Task,
   items: Item[],
   caller: Caller,
   evidence: Evidence,
 ): Promise<ReasonedAnswer[]> {
-  const ask = (asked: Item[], again: boolean): Promise<Map<Item, ReasonedAnswer>> =>
-    askForJson(caller, reasonedPrompt(task, asked, again), (value) => readAnswers(value, asked));
-  const answers = await ask(items, false);
-  const doubted = [...answers].filter(([{ check }, answer]) => evidence.isUnfounded(check, answer));
-  if (doubted.length === 0) return [...answers.values()];
+  const answers = await ask(caller, gradingQuestion(task, items));
+  const firstTo = (item: Item): ReasonedAnswer => answers.get(item) as ReasonedAnswer;
 
-  const seconds = await ask(
-    doubted.map(([item]) => item),
-    true,
-  );
-  for (const [item, first] of doubted) {
-    const second = seconds.get(item) as ReasonedAnswer;
+  const unfounded = items.filter((item) => evidence.isUnfounded(item.check, firstTo(item)));
+  const seconds = unfounded.length > 0 ? await ask(caller, gradingQuestion(task, unfounded, true)) : [];
+  for (const [item, second] of seconds) {
     const stands = !second.met || (!second.noClaim && evidence.isFound(item.check, second.quote));
-    answers.set(item, stands ? second : overruled(item.check, first));
+    answers.set(item, stands ? second : overruled(item.check, firstTo(item)));
+  }
+
+  // A small model says "no claim" when it means that no source speaks of the claim.
+  const setAside = items.filter((item) => firstTo(item).noClaim && !isCourtesy(item.check));
+  const sorted = setAside.length > 0 ? await ask(caller, sortingQuestion(task, setAside)) : [];
+  for (const [item, { noClaim }] of sorted) {
+    if (!noClaim)
+      answers.set(item, {
+        met: false,
+        quote: '',
+        why: 'It makes a claim, and the judge found no source for it.',
+      });
   }
   return [...answers.values()];
 }
 
 /** Asks for the evidence and then the answer of each check, as JSON. */
 export const reasonedGrader: Grader = {
-  prompts: (task) => batchesOf(task.checklist).map((items) => reasonedPrompt(task, items)),
+  prompts: (task) => batchesOf(task.checklist).map((items) => gradingQuestion(task, items).prompt),
   async grade(task, caller, evidence) {
     const batches = batchesOf(task.checklist);
     return (await Promise.all(batches.map((items) => gradeBatch(task, items, caller, evidence)))).flat();
