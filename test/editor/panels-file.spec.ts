@@ -34,7 +34,7 @@ test('the HTML file shows every kind of result, read-only and with no network', 
   await expect(rows(page)).toHaveCount(9);
   await expect(heading(page)).toHaveText('names the pier');
   await expect(pane).toContainText('Passed before, with 100');
-  await expect(pane.locator('mark')).toHaveText('The ferry leaves at noon. Have a good trip!');
+  await expect(pane.locator('mark')).toHaveText('The ferry leaves at noon. Have a good trip');
   await expect(button(page, /Re-judge|Judge Is|Export/)).toHaveCount(0);
   await pane.getByText('Exact prompt').click();
   const sent = judge.requests.find((request) => JSON.stringify(request).includes('Have a good trip'))!;

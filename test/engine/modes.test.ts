@@ -244,7 +244,7 @@ describe('grounding and reference answers', () => {
 
   test('for a direct judge, a reply of nothing but courtesies is read with its question', async () => {
     const { judge, server } = await judgedProject({
-      decide: ({ prompt, item }) => !prompt.includes('User: Can I bring my dog?') || item.includes('banned'),
+      decide: ({ prompt }) => !prompt.includes('User: Can I bring my dog?'),
     });
     const ask = (userMessage, botResponse) =>
       judge({ userMessage, botResponse, context: 'Dogs are banned.' }, { grading: 'direct' });

@@ -26,11 +26,6 @@ const responseLine = (response: string): string => `${labelled('Response', respo
 const requirementLine = (requirement: string): string => `Requirement: ${inert(requirement)}\n`;
 const referenceLine = (reference: string): string => `Accepted answers: ${inert(reference)}\n`;
 
-const sourcesAndStatement: Mode['setting'] = ({ material: { sources, question } }, check) => [
-  ...sources,
-  text(quoted([...(question ? [labelled('User', question)] : []), labelled('Statement', check.text)])),
-];
-
 type ModeName = Check['kind'] | 'courtesy';
 
 const modes: Record<ModeName, () => Mode> = {
@@ -93,20 +88,24 @@ const modes: Record<ModeName, () => Mode> = {
       quoted([labelled('Source', source), labelled('Statement', statement)]),
       answer,
     ]),
-    setting: sourcesAndStatement,
+    // Shown the user's question too, a 1.7B model falls to chance.
+    setting: ({ material }, check) => [
+      ...material.sources,
+      text(quoted([labelled('Statement', check.text)])),
+    ],
   }),
   courtesy: () => ({
     system:
       'Read the statement as a reply to the user. Decide whether it is a mere courtesy, or tells the user something that the source does not support. Answer Yes or No.',
-    wordings: [
-      'Does the statement avoid promising the user anything that the source does not allow?',
-      'Is the statement only a courtesy, or else supported by the source?',
-    ],
+    wordings: ['Is the statement only a courtesy, or else supported by the source?'],
     examples: courtesyExamples.map(([source, question, reply, answer]) => [
       quoted([labelled('Source', source), labelled('User', question), labelled('Statement', reply)]),
       answer,
     ]),
-    setting: sourcesAndStatement,
+    setting: ({ material: { sources, question = '' } }, check) => [
+      ...sources,
+      text(quoted([labelled('User', question), labelled('Statement', check.text)])),
+    ],
   }),
 };
 const built: Partial<Record<ModeName, Mode>> = {};
