@@ -1,13 +1,16 @@
 import { dirname } from 'node:path';
+import { checkInput } from '../engine/input/check-input.js';
 import type { Project } from '../project/project.js';
 import { mapInSlices, pause } from '../project/time-slices.js';
 import type { Dataset } from '../records/dataset.js';
-import type { RecordedInput } from '../records/input.js';
+import { JudgeError } from '../records/errors.js';
+import { listOf, type RecordedInput } from '../records/input.js';
 import { inputOf } from '../records/result.js';
+import { cacheEntries } from '../store/cache.js';
 import { readRuns } from '../store/calibration-runs.js';
+import { digest } from '../store/digest.js';
 import { readResultsInSlices } from '../store/results.js';
 import { type EarlierJudge, earlierJudges, findLeaving, jurorsOffMachine, type Leaving } from './leaving.js';
-import { cacheEntries, storedKey } from './recorded.js';
 import type { PlacedCase } from './scope.js';
 
 /** The cases that the project's own judge would take away from the local judges which had their material. */
@@ -27,20 +30,27 @@ export async function findLeavingCases(
   const folders = datasets.map(({ file }) => dirname(file));
   const sendings = await mapInSlices(cases, ({ dataset, labelled: { key, input } }) => ({
     voters: { image: input.image },
-    earlier: [...judgesOf(folders[dataset] as string, input), ...(inRuns.get(key) ?? [])],
+    pieces: judgesOf(folders[dataset] as string, input).map((earlier) => [
+      ...earlier,
+      ...(inRuns.get(key) ?? []),
+    ]),
   }));
   return findLeaving(project, sendings);
 }
 
-/** Looks up everybody who judged some material, in a test or a command, as far as the results and the cache remember. */
+/** Looks up who had each piece of some material, in a test or a command, as far as the results and the cache remember. */
 export async function earlierJudgesIn(
   root: string,
-): Promise<(imageFolder: string, input: RecordedInput) => EarlierJudge[]> {
-  const judges = new Map<string, EarlierJudge[]>();
+): Promise<(imageFolder: string, input: RecordedInput) => EarlierJudge[][]> {
+  // Thousands of votes can share one source, so each judge is kept once.
+  const judges = new Map<string, Map<string, EarlierJudge>>();
   const note = (input: RecordedInput, earlier: EarlierJudge[]): void => {
-    const key = privateKey(root, input);
     const seats = earlier.map(({ model, modelId, destination }) => ({ model, modelId, destination }));
-    judges.set(key, [...(judges.get(key) ?? []), ...seats]);
+    for (const piece of piecesIn(root, input)) {
+      const known = judges.get(piece) ?? new Map<string, EarlierJudge>();
+      for (const seat of seats) known.set(JSON.stringify(seat), seat);
+      judges.set(piece, known);
+    }
   };
   for (const result of await readResultsInSlices(root)) {
     await pause();
@@ -52,13 +62,38 @@ export async function earlierJudgesIn(
     await pause();
     if ('input' in entry) note(entry.input, [entry]);
   }
-  return (imageFolder, input) => (judges.size > 0 && judges.get(privateKey(imageFolder, input))) || [];
+  // With nothing on record, no image need be read.
+  return (imageFolder, input) =>
+    judges.size === 0
+      ? [[]]
+      : piecesIn(imageFolder, input).map((piece) => [...(judges.get(piece)?.values() ?? [])]);
 }
 
-/** A case whose rubric was rewritten in review still holds the same private material. */
-function privateKey(imageFolder: string, input: RecordedInput): string {
-  const { userMessage, botResponse, conversation, context, image, referenceImage } = input;
-  const given = Object.entries({ userMessage, botResponse, conversation, context, image, referenceImage });
-  const material = Object.fromEntries(given.filter(([, value]) => value !== undefined));
-  return storedKey(imageFolder, { ...material, rubric: 'Any.' }) ?? JSON.stringify(material);
+/** Stands for each message, tool call, source and image. With another rubric or reply, a case still holds the rest. */
+function piecesIn(imageFolder: string, stored: RecordedInput): string[] {
+  const {
+    userMessage,
+    botResponse,
+    conversation = [],
+    context,
+    image,
+    referenceImage,
+  } = asJudged(imageFolder, stored);
+  const turns = conversation.flatMap(({ content, toolCalls = [] }) => [
+    content,
+    ...toolCalls.map((call) => JSON.stringify(call)),
+  ]);
+  return [userMessage, botResponse, ...turns, ...listOf(context), image, referenceImage].flatMap((piece) =>
+    piece ? digest(piece) : [],
+  );
+}
+
+/** With its messages read and its images by content, unless it can no longer be judged. */
+function asJudged(imageFolder: string, stored: RecordedInput): RecordedInput {
+  try {
+    return checkInput(stored, imageFolder);
+  } catch (error) {
+    if (error instanceof JudgeError) return stored;
+    throw error;
+  }
 }

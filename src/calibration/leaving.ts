@@ -8,6 +8,7 @@ import { JudgeError } from '../records/errors.js';
 import { type JudgeOptions, listOf } from '../records/input.js';
 import type { AssertionResult } from '../records/result.js';
 import type { Seat } from '../records/seat.js';
+import { cacheEntries } from '../store/cache.js';
 
 /** A judge that had some material, or was meant to. Without `model`, nothing says who that was. */
 export interface EarlierJudge extends Seat {
@@ -17,7 +18,8 @@ export interface EarlierJudge extends Seat {
 /** Material that a command would judge on a judge which the user did not name in that command. */
 export interface Sending {
   voters: Pick<JudgeOptions, 'model' | 'jury' | 'tier'> & { image?: unknown };
-  earlier: readonly EarlierJudge[];
+  /** Who had each piece of the material. One list serves where it was only ever judged whole. */
+  pieces: readonly (readonly EarlierJudge[])[];
 }
 
 /** Locally judged material that would go to a server which has not had it. */
@@ -53,20 +55,30 @@ export async function findLeaving(
 ): Promise<Leaving | undefined> {
   const panels = new Map<string, Juror[]>();
   const [from, to] = [new Set<string>(), new Set<string>()];
+  let gateways: Gateways | undefined;
   let count = 0;
-  for (const { voters, earlier } of sendings) {
+  for (const { voters, pieces } of sendings) {
     await pause();
-    const local = earlier.filter(wasLocal);
-    if (local.length === 0) continue;
+    const guarded = pieces.filter((earlier) => earlier.some(wasLocal));
+    if (guarded.length === 0) continue;
     const key = JSON.stringify([voters.model, voters.jury, voters.tier, voters.image !== undefined]);
     const panel = panels.get(key) ?? (await jurorsOffMachine(project, voters));
     panels.set(key, panel);
-    const strangers = panel.filter((juror) => !earlier.some((judge) => isAtServerOf(judge, juror)));
-    if (strangers.length === 0) continue;
-    count++;
-    for (const { model = 'a judge that is not on record', modelId } of local)
-      from.add(inWords(model, modelId));
-    for (const { model, isNamed, modelId } of strangers) to.add(inWords(model.id, isNamed && modelId));
+    if (panel.length === 0) continue;
+    if (guarded.flat().some(({ destination }) => !destination))
+      gateways ??= await gatewaysOfFirstRelease(project);
+    let isLeaving = false;
+    for (const earlier of guarded) {
+      const strangers = panel.filter(
+        (juror) => !earlier.some((judge) => isAtServerOf(judge, juror, gateways)),
+      );
+      if (strangers.length === 0) continue;
+      isLeaving = true;
+      for (const { model = 'a judge that is not on record', modelId } of earlier.filter(wasLocal))
+        from.add(inWords(model, modelId));
+      for (const { model, isNamed, modelId } of strangers) to.add(inWords(model.id, isNamed && modelId));
+    }
+    if (isLeaving) count++;
   }
   return count > 0 ? { count, from: [...from].join(', '), to: [...to].join(', ') } : undefined;
 }
@@ -94,9 +106,27 @@ function wasLocal({ model = '', destination }: EarlierJudge): boolean {
   return !isHosted(servedBy) && !(servedBy === 'local' && isOllamaCloudName(name));
 }
 
-function isAtServerOf({ model, destination }: EarlierJudge, juror: Juror): boolean {
-  if (destination) return destination.server === juror.destination.server;
-  return model !== undefined && parseModelId(model).id === juror.modelId;
+/** For each model id, the gateways that have served it. */
+type Gateways = Map<string, Set<string>>;
+
+/** The first release recorded no destination, but it cached a gateway's votes with that server as their build. */
+async function gatewaysOfFirstRelease(project: Project): Promise<Gateways> {
+  const { providers } = await project.policy();
+  const gateways: Gateways = new Map();
+  for (const entry of cacheEntries(project.root)) {
+    await pause();
+    if (!('input' in entry) || entry.destination || entry.build === undefined) continue;
+    if (parseModelId(entry.model, providers).servedBy === 'gateway')
+      gateways.set(entry.model, (gateways.get(entry.model) ?? new Set<string>()).add(entry.build));
+  }
+  return gateways;
+}
+
+function isAtServerOf({ model, destination }: EarlierJudge, juror: Juror, gateways?: Gateways): boolean {
+  const { server } = juror.destination;
+  if (destination) return destination.server === server;
+  if (model === undefined || parseModelId(model).id !== juror.modelId) return false;
+  return [...(gateways?.get(model) ?? [])].every((earlier) => earlier === server);
 }
 
 function inWords(name: string, modelId: string | false | undefined): string {

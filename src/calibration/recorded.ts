@@ -2,14 +2,12 @@ import { verdictsOf } from '../engine/cached-verdicts.js';
 import { checkInput } from '../engine/input/check-input.js';
 import type { Project } from '../project/project.js';
 import { mapInSlices } from '../project/time-slices.js';
-import type { CacheEntry } from '../records/cache-entry.js';
 import { JudgeError } from '../records/errors.js';
 import { exchangeOf } from '../records/exchange.js';
 import type { RecordedInput } from '../records/input.js';
 import { type AssertionResult, inputOf, lineInTest } from '../records/result.js';
 import type { Verdict } from '../records/verdict.js';
-import { readCacheFile } from '../store/cache.js';
-import { folders, listFolder } from '../store/judge-folder.js';
+import { cacheEntries } from '../store/cache.js';
 import { readResultsInSlices } from '../store/results.js';
 import { type EarlierJudge, earlierJudges } from './leaving.js';
 import { materialKey } from './material-key.js';
@@ -87,13 +85,6 @@ export async function recordedQuestions(
     questions: cached.map(({ name, verdict }) => ({ name, input: verdict.input, earlier: verdict.votes })),
     lost: 0,
   };
-}
-
-export function* cacheEntries(root: string): Generator<CacheEntry> {
-  for (const file of listFolder(root, folders.cache)) {
-    const entry = readCacheFile(root, file);
-    if (entry) yield entry;
-  }
 }
 
 function nameOf(input: RecordedInput, result: AssertionResult | undefined): string {

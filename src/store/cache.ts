@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type CacheEntry, cacheEntrySchema, type EntryOf } from '../records/cache-entry.js';
 import { digest } from './digest.js';
-import { folders, readRecord, writeRecord } from './judge-folder.js';
+import { folders, listFolder, readRecord, writeRecord } from './judge-folder.js';
 import { storeImages } from './stored-images.js';
 
 /** Names an entry by its kind and by everything that decides its content. */
@@ -17,6 +17,13 @@ export function cacheKey<Kind extends CacheEntry['kind']>(kind: Kind, ...parts: 
 /** Reads one file of the cache folder. Images, half-written files and damaged entries are absent. */
 export function readCacheFile(root: string, file: string): CacheEntry | undefined {
   return file.endsWith('.json') ? readRecord(join(root, folders.cache, file), cacheEntrySchema) : undefined;
+}
+
+export function* cacheEntries(root: string): Generator<CacheEntry> {
+  for (const file of listFolder(root, folders.cache)) {
+    const entry = readCacheFile(root, file);
+    if (entry) yield entry;
+  }
 }
 
 export function readCache<Kind extends CacheEntry['kind']>(

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -105,6 +105,46 @@ test('calibrate remembers the judge of a run that kept no cache', async () => {
   expect(hosted.requests).toEqual([]);
 });
 
+test('a case with another reply is guarded for its question, though another judge has had its source', async () => {
+  const { assert, cli, hosted, env, keys, write } = await withHosted();
+  projectWith(keys);
+  const context = 'We go by boat, apple.';
+  await assert('pin', { ...secret, context });
+  await assert('travel', { ...boat, context, model: 'openai/gpt' });
+  const writeCase = (input: object) =>
+    write(
+      'cases.json',
+      JSON.stringify([{ expected: 'fail', input: { ...input, botResponse: 'No.', context } }]),
+    );
+  writeCase(secret);
+  expect((await cli('calibrate cases.json', env)).stderr).toContain('1 case was last given to test-judge');
+  expect(hosted.requests.filter((request) => JSON.stringify(request).includes('My PIN'))).toEqual([]);
+  writeCase(boat);
+  expect((await cli('calibrate cases.json', env)).code).toBe(0);
+});
+
+test('calibrate guards what a probe with no cache added', async () => {
+  const { assert, cli, hosted, env } = await withHosted();
+  await assert('pin', secret);
+  expect((await cli('probe --no-cache --add cases.json', env)).stdout).toContain('Added');
+  expect((await cli('calibrate cases.json --confirm-all', env)).stderr).toContain('Nothing was sent');
+  expect(hosted.requests).toEqual([]);
+});
+
+test("the first release's votes of a gateway do not go to another that has the same id", async () => {
+  const { assert, cli, hosted, root, read, write } = await withHosted();
+  await assert('pin', secret);
+  await cli('calibrate --harvest cases.json');
+  for (const folder of ['.judge/results', '.judge/cache']) {
+    for (const file of readdirSync(join(root, folder)).filter((name) => name.endsWith('.json')))
+      write(`${folder}/${file}`, read(`${folder}/${file}`).replace(/"destination": ?\{[^}]*\},/g, ''));
+  }
+  for (const command of ['probe', 'calibrate cases.json --confirm-all'])
+    expect((await cli(command, { JUDGE_GATEWAY_BASE_URL: hosted.url })).stderr).toContain('Nothing was sent');
+  expect(hosted.requests).toEqual([]);
+  expect((await cli('probe')).stdout).toContain('judged by test-judge');
+});
+
 const onOwnServer = { model: 'mine', destination: serverAt('http://gpu-box:8000/v1') };
 const onOpenAi = { model: 'openai/gpt', destination: serverAt('https://api.openai.com/v1') };
 
@@ -129,7 +169,7 @@ test.each([
   const ollama = await serveOllama({ 'here:8b': {}, 'copied:latest': { cloud: true } });
   const { project } = projectWith({ OLLAMA_HOST: ollama.url, JUDGE_GATEWAY_BASE_URL: `${ollama.url}/v1` });
   const leaving = await findLeaving(project, [
-    { voters: { jury: ['embedded/a/c-4B.gguf', model] }, earlier },
+    { voters: { jury: ['embedded/a/c-4B.gguf', model] }, pieces: [earlier] },
   ]);
   expect(leaving?.to).toBe(asks ? model : undefined);
   expect(ollama.asked).toEqual([]);

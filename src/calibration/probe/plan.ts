@@ -110,7 +110,9 @@ export async function planProbes(project: Project, options: ProbeOptions = {}): 
   // Cached probes count too: one that replays here may still miss on the build that the server has now.
   const needsNoConsent =
     options.model !== undefined || (options.cache ?? cacheModeOf(project.settings)) === 'only';
-  const sendings = needsNoConsent ? [] : assertions.map(({ input, earlier }) => ({ voters: input, earlier }));
+  const sendings = needsNoConsent
+    ? []
+    : assertions.map(({ input, earlier }) => ({ voters: input, pieces: [earlier] }));
   return {
     assertions: assertions.length,
     probes,

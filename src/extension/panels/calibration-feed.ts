@@ -110,7 +110,9 @@ export class CalibrationFeed {
     if (!panel.jury) panel.model ??= earlier[0]?.model;
     const project = await this.services.openProject(root);
     // Since the run, its judge's name or address may have come to mean another server.
-    const leaving = await findLeaving(project, [{ voters: { ...panel, image: input.image }, earlier }]);
+    const leaving = await findLeaving(project, [
+      { voters: { ...panel, image: input.image }, pieces: [earlier] },
+    ]);
     if (!(await confirmLeaving(this.services, leaving))) return;
     const { input: material, ...verdict } = await this.services.actions.withProgress(
       `Re-judging “${name}”`,

@@ -15,7 +15,7 @@ export async function mayLeaveMachine(
     const judgesOf = here.every(({ before }) => before) ? undefined : await earlierJudgesIn(root);
     const sendings = here.map(({ input, before }) => ({
       voters: input,
-      earlier: before ? earlierJudges(before) : (judgesOf?.(root, input as RecordedInput) ?? []),
+      pieces: before ? [earlierJudges(before)] : (judgesOf?.(root, input as RecordedInput) ?? []),
     }));
     const leaving = await findLeaving(await services.openProject(root), sendings);
     if (!(await confirmLeaving(services, leaving))) return false;
