@@ -206,7 +206,22 @@ describe('grounding and reference answers', () => {
     ['## Kielletty\n\n1. Koirat', ['## Kielletty\n1. Koirat']],
     ['**Pets**\n- Banned\n  - Dogs\n- Cats', ['**Pets**\n- Banned\n- Dogs', '**Pets**\n- Cats']],
     ['Banned:\n- Dogs,\n  large\n- Cats', ['Banned:\n- Dogs,', 'Banned:\nlarge', 'Banned:\n- Cats']],
-    ['We sail daily.\n- At noon\nNote:', ['We sail daily.', '- At noon', 'Note:']],
+    ['We sail daily.\n- At noon\nNote:', ['We sail daily.', 'We sail daily.\n- At noon', 'Note:']],
+    ['Banned:\n\nDogs\nBikes\n\nCats are fine.', ['Banned:\nDogs', 'Banned:\nBikes', 'Cats are fine.']],
+    [
+      'Banned:\r\n◦ Dogs\r\n◦ Bikes\r\nFine:\r\na) Cats',
+      ['Banned:\n◦ Dogs', 'Banned:\n◦ Bikes', 'Fine:\na) Cats'],
+    ],
+    ['Banned\n- Dogs', ['Banned\n- Dogs']],
+    ['Banned: 🚫\nDogs', ['Banned: 🚫\nDogs']],
+    ['| Banned |\n|---|\n| Dogs |\n| Bikes |', ['| Banned |\n| Dogs |', '| Banned |\n| Bikes |']],
+    ['1. Banned\n- Dogs\n2. Fine\n- Cats', ['1. Banned\n- Dogs', '2. Fine\n- Cats']],
+    ['1. Pets\n   Banned:\n   - Dogs', ['1. Pets\nBanned:\n- Dogs']],
+    ['**Banned**\nOn deck:\n- Dogs\nFine:\n- Cats', ['**Banned**\nOn deck:\n- Dogs', 'Fine:\n- Cats']],
+    [
+      '# Banned\n## Pets\n- Dogs\n## Gear\n- Bikes\n\nBye!',
+      ['# Banned\n## Pets\n- Dogs', '# Banned\n## Gear\n- Bikes', 'Bye!'],
+    ],
   ])('an item of a list in %j is checked with the words that lead into it', async (botResponse, expected) => {
     const { judge } = await judgedProject();
     const { criteria } = await judge({ botResponse, context }, { grading: 'direct' });
@@ -214,7 +229,7 @@ describe('grounding and reference answers', () => {
   });
 
   test('every word of a reply is in some statement', () => {
-    const opening = fc.constantFrom('', '- ', '  - ', '    1. ', '# ', '---\n');
+    const opening = fc.constantFrom('', '- ', '  - ', '    1. ', '# ', '## ', '  ', '---\n');
     const ending = fc.constantFrom('', ':', '.', '. And:', '\n');
     fc.assert(
       fc.property(fc.array(fc.tuple(opening, ending), { minLength: 1 }), (lines) => {
