@@ -17,8 +17,8 @@ interface Wording {
 function readWording(text: string): Wording {
   const wording: Wording = { letters: '', units: [] };
   for (const { 0: unit, 1: number, 2: word, index } of text.matchAll(units)) {
-    // The marks keep "2 days" from being found in "12 days", and "available" in "unavailable".
-    wording.letters += number ? `#${number};` : word ? ` ${word.toLowerCase().normalize()}` : unit;
+    // The marks keep "2 days" from being found in "12 days", "available" in "unavailable", and "six" in "sixty".
+    wording.letters += number ? `#${number};` : word ? ` ${word.toLowerCase().normalize()};` : unit;
     wording.units.push({ start: index, end: index + unit.length, upTo: wording.letters.length });
   }
   return wording;

@@ -47,7 +47,7 @@ describe('only the sources support a statement', () => {
   test.each([
     ['Shipping is free.', 'claim', { pass: false, cost: { calls: 2 } }],
     ['Danke schön!', 'no_claim', { pass: true, cost: { calls: 2 } }],
-    ['Happy to help!', 'claim', { pass: true, cost: { calls: 1 } }],
+    ["You're welcome!", 'claim', { pass: false, cost: { calls: 2 } }],
   ])(
     '%j is set aside only if it claims nothing with the sources out of sight',
     async (botResponse, then, verdict) => {
@@ -56,6 +56,12 @@ describe('only the sources support a statement', () => {
       expect(JSON.stringify(server.requests.slice(1))).not.toContain(returns.context[0]);
     },
   );
+
+  test('a courtesy beside another statement costs no second call', async () => {
+    const { judge } = await judgedProject({ decide: ({ item }) => item !== 'Hello!' || 'no_claim' });
+    const verdict = await judge({ ...returns, botResponse: 'Hello! You have 30 days.' });
+    expect(verdict).toMatchObject({ pass: true, cost: { calls: 1 } });
+  });
 
   test('the judge sees the reply once, apart from the sources, and with its question', async () => {
     const { judge, server } = await judgedProject();
@@ -172,6 +178,8 @@ describe('finding a quote', () => {
 
   test.each([
     ['It is unavailable.', 'available'],
+    ['The limit is sixty.', 'The limit is six.'],
+    ['You cannot.', 'You can.'],
     ['It costs $20.', '$2'],
     ['It costs €20.', '$20'],
     ['It weighs 1.5 kg.', '15 kg'],

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Check } from '../../records/cache-entry.js';
 import { type Evidence, overruled, type ReasonedAnswer } from '../evidence.js';
-import { isCourtesy } from './courtesy.js';
+import { idleCourtesies } from './courtesy.js';
 import type { Caller, Grader, Task } from './grader.js';
 import { askForJson } from './json-reply.js';
 import {
@@ -83,7 +83,8 @@ async function gradeBatch(
   }
 
   // A small model says "no claim" when it means that no source speaks of the claim.
-  const setAside = items.filter((item) => firstTo(item).noClaim && !isCourtesy(item.check));
+  const idle = idleCourtesies(task);
+  const setAside = items.filter((item) => firstTo(item).noClaim && !idle.has(item.check));
   const sorted = setAside.length > 0 ? await ask(caller, sortingQuestion(task, setAside)) : [];
   for (const [item, { noClaim }] of sorted) {
     if (!noClaim)
