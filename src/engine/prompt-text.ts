@@ -2,7 +2,7 @@ import { imageFields } from '../records/input.js';
 import type { Prompt } from '../records/provider.js';
 import type { Verdict, Vote } from '../records/verdict.js';
 import { viewsOf } from './checklist-vote.js';
-import { checklistBehind } from './checklist/checklist.js';
+import { withKinds } from './checklist/stored-kinds.js';
 import { graders } from './grading/graders.js';
 
 /** A prompt as people read it. */
@@ -25,7 +25,7 @@ export function promptsOf(
   // Only their places are shown, so the stored files need not be read.
   for (const field of imageFields) if (input[field]) input[field] = 'data:image/png;base64,';
   const task = {
-    checklist: checklistBehind(verdict.criteria, input),
+    checklist: withKinds(verdict.criteria, input).map(({ kind, criterion }) => ({ kind, text: criterion })),
     referenceAnswer: input.referenceAnswer,
     sample: vote.sample,
   };

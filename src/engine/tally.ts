@@ -2,6 +2,7 @@ import { JudgeError } from '../records/errors.js';
 import type { RecordedInput } from '../records/input.js';
 import type { Cost, Criterion, Verdict, Vote } from '../records/verdict.js';
 import { certaintyOf } from './certainty.js';
+import { withKinds } from './checklist/stored-kinds.js';
 import { counted, roundScore, scoreOf } from './score.js';
 
 type AnsweredVote = Vote & Required<Pick<Vote, 'criteria' | 'score' | 'pass'>>;
@@ -42,7 +43,13 @@ export function tally(input: RecordedInput, cast: readonly Vote[], cost: Cost): 
 export function holdTo(verdict: Verdict, minScore: number | undefined): Verdict {
   const input = { ...verdict.input, minScore };
   if (verdict.votes.length === 0) return { ...verdict, input };
-  return { ...verdict, ...tally(input, verdict.votes, verdict.cost) };
+  // Without their kinds, supported statements would outweigh an unmet requirement.
+  const votes = verdict.votes.map((vote) =>
+    vote.criteria && input.context !== undefined
+      ? { ...vote, criteria: withKinds(vote.criteria, input) }
+      : vote,
+  );
+  return { ...verdict, ...tally(input, votes, verdict.cost) };
 }
 
 function middleOf(sorted: AnsweredVote[]): [AnsweredVote, AnsweredVote] {

@@ -99,3 +99,14 @@ test('the outcome is what every way of filling in the errors agrees on, in any o
     { seed: 3, numRuns: 500 },
   );
 });
+
+test('a verdict that was stored with no kinds holds the rubric and the grounding to a threshold apart', () => {
+  const input = { botResponse: 'We sail. From:\n- Pier 2', context: 'Any.', rubric: 'Gives the fare' };
+  const criteria = ['Gives the fare', 'We sail.', 'From:', '- Pier 2'].map((criterion, index) => ({
+    criterion,
+    met: index > 0,
+    why: 'So.',
+  }));
+  const stored = tally(input, [{ model: 'judge', sample: 0, cached: false, criteria }], { calls: 0, ms: 0 });
+  expect(holdTo(stored, 75)).toMatchObject({ pass: false, score: 0 });
+});

@@ -2,7 +2,6 @@ import type { JudgeModel } from '../../providers/judge-model.js';
 import type { Check } from '../../records/cache-entry.js';
 import type { RecordedInput } from '../../records/input.js';
 import { assertWithinLimit } from '../../records/limits.js';
-import type { Criterion } from '../../records/verdict.js';
 import type { Judgement } from '../judgement.js';
 import { modeChecksOf } from './mode-checks.js';
 import { requirementsOf } from './rubric.js';
@@ -20,14 +19,4 @@ export async function buildChecklist(
   assertWithinLimit('requirements', requirements.length + ofMode.length);
   // The rubric's requirements come first, so that people's labels line up with them.
   return [...requirements.map((text): Check => ({ kind: 'requirement', text })), ...ofMode];
-}
-
-/** The checklist that `criteria` answer. Criteria that were stored with no kind get it from their place. */
-export function checklistBehind(criteria: readonly Criterion[], input: RecordedInput): Check[] {
-  const ofMode = criteria.every(({ kind }) => kind) ? [] : modeChecksOf(input);
-  const firstOfMode = criteria.length - ofMode.length;
-  return criteria.map(({ kind, criterion }, index) => ({
-    kind: kind ?? ofMode[index - firstOfMode]?.kind ?? 'requirement',
-    text: criterion,
-  }));
 }
