@@ -45,7 +45,12 @@ export async function earlierJudgesIn(
   // Thousands of votes can share one source, so each judge is kept once.
   const judges = new Map<string, Map<string, EarlierJudge>>();
   const note = (input: RecordedInput, earlier: EarlierJudge[]): void => {
-    const seats = earlier.map(({ model, modelId, destination }) => ({ model, modelId, destination }));
+    const seats = earlier.map(({ model, modelId, destination, gateway }) => ({
+      model,
+      modelId,
+      destination,
+      gateway,
+    }));
     for (const piece of piecesIn(root, input)) {
       const known = judges.get(piece) ?? new Map<string, EarlierJudge>();
       for (const seat of seats) known.set(JSON.stringify(seat), seat);

@@ -13,6 +13,8 @@ import { cacheEntries } from '../store/cache.js';
 /** A judge that had some material, or was meant to. Without `model`, nothing says who that was. */
 export interface EarlierJudge extends Seat {
   model?: string;
+  /** The gateway of the time, where `model` may have been its id or a judge's name. */
+  gateway?: string;
 }
 
 /** Material that a command would judge on a judge which the user did not name in that command. */
@@ -40,9 +42,13 @@ export function earlierJudges({
   const input = verdict?.input ?? error?.input;
   // An error records `JUDGE_MODEL`, which a tier may have overruled.
   const meant = listOf(input?.jury ?? input?.model ?? (input?.tier ? undefined : error?.judge?.split(' + ')));
-  return meant.length > 0
-    ? meant.map((model) => ({ model, destination: error?.destinations?.[model] }))
-    : [{}];
+  if (meant.length === 0) return [{}];
+  return meant.map((model) => {
+    const destination = error?.destinations?.[model];
+    return isHosted(parseModelId(model).servedBy)
+      ? { model, destination }
+      : { model, gateway: destination?.server };
+  });
 }
 
 /**
@@ -122,10 +128,15 @@ async function gatewaysOfFirstRelease(project: Project): Promise<Gateways> {
   return gateways;
 }
 
-function isAtServerOf({ model, destination }: EarlierJudge, juror: Juror, gateways?: Gateways): boolean {
+function isAtServerOf(
+  { model, destination, gateway }: EarlierJudge,
+  juror: Juror,
+  gateways?: Gateways,
+): boolean {
   const { server } = juror.destination;
   if (destination) return destination.server === server;
   if (model === undefined || parseModelId(model).id !== juror.modelId) return false;
+  if (gateway !== undefined) return gateway === server;
   return [...(gateways?.get(model) ?? [])].every((earlier) => earlier === server);
 }
 

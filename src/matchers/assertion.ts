@@ -1,6 +1,5 @@
 import { checkInput } from '../engine/input/check-input.js';
-import { hostedAddress, serverAt } from '../providers/destination.js';
-import { isHosted, parseModelId } from '../providers/model-id.js';
+import { destinationsByPrefix } from '../providers/destination.js';
 import { toErrorRecord } from '../records/errors.js';
 import { listOf, type RecordedInput } from '../records/input.js';
 import { type AssertionResult, type CallSite, outcomeOf } from '../records/result.js';
@@ -56,11 +55,8 @@ export class Assertion {
     const { root, settings } = this.test.project;
     const input = validInput(given, root);
     const judge = settings('JUDGE_MODEL')?.value;
-    const hosted = listOf(input?.jury ?? input?.model ?? judge).flatMap((id) => {
-      const { servedBy } = parseModelId(id);
-      return isHosted(servedBy) ? [[id, serverAt(hostedAddress(settings, servedBy))] as const] : [];
-    });
-    const meant = { input, judge, ...(hosted.length > 0 && { destinations: Object.fromEntries(hosted) }) };
+    const destinations = destinationsByPrefix(settings, listOf(input?.jury ?? input?.model ?? judge));
+    const meant = { input, judge, destinations };
     return this.record({ outcome: 'error', error: { ...toErrorRecord(error), ...meant } });
   }
 

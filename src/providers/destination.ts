@@ -3,6 +3,7 @@ import type { Settings } from '../project/settings.js';
 import type { Destination } from '../records/seat.js';
 import { type HostedName, hostedProviders } from './catalog.js';
 import { addressOf } from './keys.js';
+import { isHosted, parseModelId } from './model-id.js';
 
 /** Names of headers, options and query fields that say who is calling, and not who answers. A replay may have none. */
 export const callerField = /key|auth|token|secret|cookie|user-agent|version|organization|project/i;
@@ -23,6 +24,21 @@ export function hostedAddress(settings: Settings, provider: HostedName): string 
   return provider === 'anthropic' ? address.replace(/\/v1$/, '') : address;
 }
 
+/** Where hosted and gateway ids point. With no config file read, a judge's name is taken for a gateway's id. */
+export function destinationsByPrefix(
+  settings: Settings,
+  ids: readonly string[],
+): Record<string, Destination> | undefined {
+  const known = ids.flatMap((id) => {
+    const { servedBy } = parseModelId(id);
+    const address = isHosted(servedBy)
+      ? hostedAddress(settings, servedBy)
+      : servedBy === 'gateway' && addressOf(settings, servedBy)?.value;
+    return address ? [[id, serverAt(address)] as const] : [];
+  });
+  return known.length > 0 ? Object.fromEntries(known) : undefined;
+}
+
 /** The addresses that these variables hold. Their other values, such as keys and paths, differ by machine, as proxies do. */
 export function addressesIn(settings: Settings, variables: readonly string[]): string[] {
   return variables.flatMap((name) => {
@@ -35,8 +51,10 @@ export function addressesIn(settings: Settings, variables: readonly string[]): s
 /** Any server but a hosted provider's own may be the user's, chosen to keep material private. */
 export function serverAt(address: string): Destination {
   const origin = URL.canParse(address) && new URL(address).origin;
-  const isHosted = Object.values(hostedProviders).some(({ baseUrl }) => new URL(baseUrl).origin === origin);
-  return destination(plainAddress(address), { local: !isHosted });
+  const isProvidersOwn = Object.values(hostedProviders).some(
+    ({ baseUrl }) => new URL(baseUrl).origin === origin,
+  );
+  return destination(plainAddress(address), { local: !isProvidersOwn });
 }
 
 export function destination(server: string, { local }: { local: boolean }): Destination {

@@ -49,7 +49,7 @@ export const assertionResultSchema = z.object({
       input: recordedInputSchema.optional(),
       /** The judge that the material was meant for, if it is known. */
       judge: z.string().optional(),
-      /** Where each hosted id that it was meant for pointed, which may have been a server of the user's own. */
+      /** Where each hosted or gateway id that it was meant for pointed, which may have been the user's own server. */
       destinations: z.record(z.string(), destinationSchema).optional(),
     })
     .optional(),

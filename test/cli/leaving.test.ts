@@ -50,21 +50,30 @@ test("probe does not try a locally judged answer on another assertion's hosted j
   expect(JSON.stringify(hosted.requests)).not.toContain('4921');
 });
 
-test("material that errored on a hosted id at the user's own address is not probed at another", async () => {
-  const { cli, server, hosted, env, root, write } = await withHosted();
-  installBuild(root, ['@playwright/test']);
-  write(
-    'bot.js',
-    `import { expect } from 'judge-lens/playwright'; await expect(${JSON.stringify(secret)}).toPassRubric();`,
-  );
-  server.options.reply = () => 'Lovely weather.';
-  expect((await runNode(root, ['bot.js'], { env: { ...env, OPENAI_BASE_URL: server.url } })).code).toBe(1);
-  expect(await cli('probe', env)).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining('Nothing was sent'),
-  });
-  expect(hosted.requests).toEqual([]);
-});
+test.each([
+  ['openai/gpt', 'OPENAI_BASE_URL'],
+  ['test-judge', 'JUDGE_GATEWAY_BASE_URL'],
+])(
+  "material that errored on %s at the user's own address is not probed at another",
+  async (model, variable) => {
+    const { cli, server, hosted, keys, root, write } = await withHosted();
+    const at = ({ url }: { url: string }) => ({ ...keys, JUDGE_MODEL: model, [variable]: url });
+    installBuild(root, ['@playwright/test']);
+    write(
+      'bot.js',
+      `import { expect } from 'judge-lens/playwright'; await expect(${JSON.stringify(secret)}).toPassRubric();`,
+    );
+    server.options.reply = () => 'Lovely weather.';
+    expect((await runNode(root, ['bot.js'], { env: at(server) })).code).toBe(1);
+    expect(await cli('probe', at(hosted))).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('Nothing was sent'),
+    });
+    expect(hosted.requests).toEqual([]);
+    server.options.reply = undefined;
+    expect((await cli('probe', at(server))).stdout).toContain(`judged by ${model}`);
+  },
+);
 
 test('with no terminal, probe refuses a name that now means another server, until it is named', async () => {
   const { assert, cli, hosted, keys, write } = await withHosted({ [configFile]: naming('test-judge') });
