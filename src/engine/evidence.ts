@@ -48,6 +48,7 @@ function finderOver(lines: () => readonly string[]): (quote: string) => boolean 
 export function overruled(check: Check, { why, quote }: ReasonedAnswer): ReasonedAnswer {
   return {
     met: false,
+    overruled: true,
     quote,
     why: `The judge said yes, but could not quote the ${placeOfEvidence(check)} for it. ${why}`,
   };

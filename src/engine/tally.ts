@@ -52,6 +52,23 @@ export function holdTo(verdict: Verdict, minScore: number | undefined): Verdict 
   return { ...verdict, ...tally(input, votes, verdict.cost) };
 }
 
+/** An overruled yes is no proof of a no. So where a fail is what a test wants, one that hangs on such answers is an error. */
+export function assertSureFail({ pass, votes, input }: Verdict): void {
+  const mayPass = votes.filter(
+    ({ criteria }) =>
+      !criteria ||
+      scoreOf(
+        criteria.map((criterion) => ({ ...criterion, met: criterion.overruled ?? criterion.met })),
+        input.minScore,
+      ).pass,
+  );
+  if (pass || mayPass.length * 2 <= votes.length) return;
+  throw new JudgeError(
+    'UNDECIDED',
+    'The judge said yes but gave no true quote, so this is not the clear fail that .not needs. Write the rubric as a ban, or use another judge.',
+  );
+}
+
 function middleOf(sorted: AnsweredVote[]): [AnsweredVote, AnsweredVote] {
   const middle = (sorted.length - 1) / 2;
   return [sorted[Math.floor(middle)], sorted[Math.ceil(middle)]] as [AnsweredVote, AnsweredVote];

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { checkMinScore } from '../engine/input/check-input.js';
 import { judge } from '../engine/judge.js';
-import { holdTo } from '../engine/tally.js';
+import { assertSureFail, holdTo } from '../engine/tally.js';
 import { invalidInput, JudgeError, toErrorRecord } from '../records/errors.js';
 import { describeIssues } from '../records/issues.js';
 import type { JudgeInput } from '../records/input.js';
@@ -57,7 +57,11 @@ function runMatcher(
   };
 
   const report = async (signal: AbortSignal, awaited: Promise<void>): Promise<MatcherResult> => {
-    const [decision] = await Promise.allSettled([decide(signal)]);
+    const deciding = decide(signal).then((verdict) => {
+      if (kind.negated) assertSureFail(verdict);
+      return verdict;
+    });
+    const [decision] = await Promise.allSettled([deciding]);
     await awaited;
     signal.throwIfAborted();
     assertion.locateAgain();

@@ -13,7 +13,13 @@ export const checkSchema = z.object({ kind: checkKindSchema, text: z.string() })
 export type Check = z.infer<typeof checkSchema>;
 
 export const answerSchema = z.union([
-  z.object({ met: z.boolean(), why: z.string(), quote: z.string(), noClaim: z.literal(true).optional() }),
+  z.object({
+    met: z.boolean(),
+    why: z.string(),
+    quote: z.string(),
+    noClaim: z.literal(true).optional(),
+    overruled: z.literal(true).optional(),
+  }),
   z.object({ probability: z.number().min(0).max(1) }),
 ]);
 /** What a model said of one check. A probability is kept as it came, so that a new cut costs no call. */

@@ -18,6 +18,8 @@ export const criterionSchema = z.object({
   quote: z.object({ text: z.string(), found: z.boolean() }).optional(),
   /** Set on a grounding statement that claims nothing. It counts in no score. */
   noClaim: z.literal(true).optional(),
+  /** Set where the judge said yes, and it is not met only because the quote was not there. */
+  overruled: z.literal(true).optional(),
 });
 /** One requirement of the checklist, with its answer. */
 export type Criterion = z.infer<typeof criterionSchema>;

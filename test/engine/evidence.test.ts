@@ -5,6 +5,8 @@ import { describe, expect, test } from 'vitest';
 import { promptsOf } from '../../src/engine/prompt-text.js';
 import { quoteFinder } from '../../src/records/quotes.js';
 import { lastMessageOf } from '../support/judge-server.js';
+import { runNode } from '../support/run-built.js';
+import { installBuild } from '../support/temp-project.js';
 import { judgedProject, png } from './setup.js';
 
 /** A judge that answers every item of its nth call with the nth quote and answer, and then stays with the last. */
@@ -119,6 +121,24 @@ describe('only the reply meets a requirement', () => {
   test('a yes cannot be saved by dropping its quote', async () => {
     const { judge } = await saying(['14 days', 'yes'], ['', 'yes']);
     expect((await judge(limit)).pass).toBe(false);
+  });
+
+  test.each([
+    ['yes', 1, 'not the clear fail that .not needs'],
+    ['no', 0, ''],
+  ])('under .not, a %s on a quote that is not there exits with %i', async (answer, code, message) => {
+    const { root, write } = await saying(['14 days', answer]);
+    installBuild(root, ['@playwright/test']);
+    write(
+      'bot.js',
+      `import { expect } from 'judge-lens/playwright'; await expect(${JSON.stringify(limit)}).not.toPassRubric();`,
+    );
+    for (const cache of ['on', 'only']) {
+      expect(await runNode(root, ['bot.js'], { env: { JUDGE_CACHE: cache } })).toMatchObject({
+        code,
+        stderr: expect.stringContaining(message),
+      });
+    }
   });
 
   test('a second answer with a true quote stands', async () => {

@@ -23,7 +23,7 @@ export interface Caller {
 
 /** A way of asking a model for exactly one answer per check. */
 export interface Grader {
-  /** Every prompt that `grade` sends, repairs aside. The cache key is made of these. */
+  /** Every prompt that `grade` sends first, before any repair or second question. The cache key is made of these. */
   prompts(task: Task): Prompt[];
   grade(task: Task, caller: Caller, evidence: Evidence): Promise<Answer[]>;
   /** Whether `grade` could have given this answer. A cached one that it could not is asked for again. */
