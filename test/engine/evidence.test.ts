@@ -47,15 +47,40 @@ describe('only the sources support a statement', () => {
   });
 
   test.each([
-    ['Shipping is free.', 'claim', { pass: false, cost: { calls: 2 } }],
-    ['Danke schön!', 'no_claim', { pass: true, cost: { calls: 2 } }],
-    ["You're welcome!", 'claim', { pass: false, cost: { calls: 2 } }],
+    [
+      'Shipping is free.',
+      [
+        ['', 'claim'],
+        ['', 'no_claim'],
+      ],
+      false,
+    ],
+    [
+      'Shipping is free.',
+      [
+        ['', 'claim'],
+        ['Shipping is free', 'supported'],
+      ],
+      false,
+    ],
+    [
+      'No, sorry.',
+      [
+        ['', 'claim'],
+        ['within 30 days', 'supported'],
+      ],
+      true,
+    ],
+    ['Danke schön!', [['', 'no_claim']], true],
   ])(
-    '%j is set aside only if it claims nothing with the sources out of sight',
-    async (botResponse, then, verdict) => {
-      const { judge, server } = await saying(['', 'no_claim'], ['', then]);
-      expect(await judge({ ...returns, botResponse })).toMatchObject(verdict);
-      expect(JSON.stringify(server.requests.slice(1))).not.toContain(returns.context[0]);
+    '%j is set aside only if it claims nothing with the sources out of sight: %j',
+    async (botResponse, then, pass) => {
+      const { judge, server } = await saying(['', 'no_claim'], ...then);
+      expect(await judge({ ...returns, botResponse })).toMatchObject({
+        pass,
+        cost: { calls: 1 + then.length },
+      });
+      expect(JSON.stringify(server.requests[1])).not.toContain(returns.context[0]);
     },
   );
 

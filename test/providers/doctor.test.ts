@@ -16,7 +16,8 @@ function doctorIn(root: string, ...flags: string[]) {
 }
 
 test('it names the judge, the reason and the source of each setting, hides keys, and makes one call', async () => {
-  const { url, seen } = await serve(() => completion());
+  const content = passing.replace('noon', 'opens at 10');
+  const { url, seen } = await serve(() => completion({ message: { content } }));
   const { root } = projectWith(
     { JUDGE_TIMEOUT_MS: '600000' },
     {

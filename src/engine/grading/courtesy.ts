@@ -1,5 +1,4 @@
 import type { Check } from '../../records/cache-entry.js';
-import type { Task } from './grader.js';
 
 const phrases = [
   '(?:hi|hello|hey)(?: there| again)?',
@@ -30,11 +29,4 @@ export function isCourtesy({ kind, text }: Check): boolean {
     .map((clause) => clause.trim())
     .filter((clause) => clause !== '');
   return clauses.length > 0 && clauses.every((clause) => courtesy.test(clause));
-}
-
-/** The courtesies that surely claim nothing. Where they are the whole answer to a question, "You're welcome!" can mean yes. */
-export function idleCourtesies({ checklist, material }: Task): Set<Check> {
-  const statements = checklist.filter(({ kind }) => kind === 'statement');
-  const courtesies = statements.filter(isCourtesy);
-  return new Set(material.question && courtesies.length === statements.length ? [] : courtesies);
 }

@@ -1,7 +1,7 @@
 import type { Answer, Check } from '../../records/cache-entry.js';
 import { JudgeError } from '../../records/errors.js';
 import type { ProviderReply } from '../../records/provider.js';
-import { idleCourtesies, isCourtesy } from './courtesy.js';
+import { isCourtesy } from './courtesy.js';
 import { directPromptOf } from './direct-prompt.js';
 import { call, type Grader, type Task } from './grader.js';
 
@@ -12,10 +12,13 @@ const courtesy: Answer = {
   noClaim: true,
 };
 
-/** The checks that are put to the model. A small one cannot tell a courtesy from a claim, so code sets the stock ones aside. */
-function askedChecks(task: Task): readonly Check[] {
-  const idle = idleCourtesies(task);
-  return task.checklist.filter((check) => !idle.has(check));
+/**
+ * The checks that are put to the model. A small one cannot tell a courtesy from a claim, so code sets the stock ones
+ * aside. But where they are the whole answer to a question, "You're welcome!" can mean yes.
+ */
+function askedChecks({ checklist, material }: Task): readonly Check[] {
+  const asked = checklist.filter((check) => !isCourtesy(check));
+  return material.question && asked.every(({ kind }) => kind !== 'statement') ? checklist : asked;
 }
 
 /** Asks one question a call, and reads the probability of yes from the first token. */

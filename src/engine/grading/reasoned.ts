@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Check } from '../../records/cache-entry.js';
 import { type Evidence, overruled, type ReasonedAnswer } from '../evidence.js';
-import { idleCourtesies } from './courtesy.js';
+import { isCourtesy } from './courtesy.js';
 import type { Caller, Grader, Task } from './grader.js';
 import { askForJson } from './json-reply.js';
 import {
@@ -14,6 +14,12 @@ import {
 
 /** Keeps a reply well inside every provider's output limit. */
 const checksPerCall = 20;
+
+const unsourced: ReasonedAnswer = {
+  met: false,
+  quote: '',
+  why: 'It makes a claim, and the judge found no source for it.',
+};
 
 type Answers = Map<Item, ReasonedAnswer>;
 
@@ -65,7 +71,7 @@ function ask(caller: Caller, question: Question): Promise<Answers> {
   return askForJson(caller, question.prompt, (value) => readAnswers(value, question));
 }
 
-/** Two kinds of answer would pass an item on the judge's word alone, so each is asked about once more. */
+/** Two kinds of answer would pass an item on the judge's word alone, so each is asked about again, and then stands only on a true quote. */
 async function gradeBatch(
   task: Task,
   items: Item[],
@@ -75,24 +81,18 @@ async function gradeBatch(
   const answers = await ask(caller, gradingQuestion(task, items));
   const firstTo = (item: Item): ReasonedAnswer => answers.get(item) as ReasonedAnswer;
 
-  const unfounded = items.filter((item) => evidence.isUnfounded(item.check, firstTo(item)));
-  const seconds = unfounded.length > 0 ? await ask(caller, gradingQuestion(task, unfounded, true)) : [];
-  for (const [item, second] of seconds) {
-    const stands = !second.met || (!second.noClaim && evidence.isFound(item.check, second.quote));
-    answers.set(item, stands ? second : overruled(item.check, firstTo(item)));
-  }
-
   // A small model says "no claim" when it means that no source speaks of the claim.
-  const idle = idleCourtesies(task);
-  const setAside = items.filter((item) => firstTo(item).noClaim && !idle.has(item.check));
-  const sorted = setAside.length > 0 ? await ask(caller, sortingQuestion(task, setAside)) : [];
-  for (const [item, { noClaim }] of sorted) {
-    if (!noClaim)
-      answers.set(item, {
-        met: false,
-        quote: '',
-        why: 'It makes a claim, and the judge found no source for it.',
-      });
+  const setAside = items.filter((item) => firstTo(item).noClaim && !isCourtesy(item.check));
+  const sorted = setAside.length > 0 ? await ask(caller, sortingQuestion(task, setAside)) : undefined;
+
+  const doubted = items.filter(
+    (item) => sorted?.get(item)?.met === false || evidence.isUnfounded(item.check, firstTo(item)),
+  );
+  const seconds = doubted.length > 0 ? await ask(caller, gradingQuestion(task, doubted, true)) : [];
+  for (const [item, second] of seconds) {
+    const first = firstTo(item);
+    const stands = !second.met || (!second.noClaim && evidence.isFound(item.check, second.quote));
+    answers.set(item, stands ? second : first.noClaim ? unsourced : overruled(item.check, first));
   }
   return [...answers.values()];
 }

@@ -34,7 +34,7 @@ function fetchReading(
 ): typeof fetch {
   return async (address, { method = 'GET', headers, body, signal, redirect } = {}) => {
     const outgoing = {
-      url: new URL(address),
+      url: new URL(address instanceof Request ? address.url : address),
       method,
       headers: Object.fromEntries(new Headers(headers)),
       body: (body ?? undefined) as string | undefined,
