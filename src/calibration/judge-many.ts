@@ -1,9 +1,9 @@
+import { setImmediate } from 'node:timers/promises';
 import { cancelled } from '../engine/in-flight.js';
 import { judge } from '../engine/judge.js';
 import type { RunOptions } from '../engine/judgement.js';
 import type { Project } from '../project/project.js';
 import { cacheModeOf, concurrencyOf } from '../project/run-settings.js';
-import { pause } from '../project/time-slices.js';
 import { type ErrorRecord, type JudgeErrorCode, toErrorRecord } from '../records/errors.js';
 import { listOf, type RecordedInput } from '../records/input.js';
 import type { Verdict } from '../records/verdict.js';
@@ -65,7 +65,7 @@ export async function judgeMany<Item extends Job>(
         if (stopped) return;
         onJudged(job, judged, index);
         // A replay never waits, and would keep Ctrl-C and the editor from being heard.
-        await pause();
+        await setImmediate();
       }
     } catch (error) {
       stopped = true;

@@ -1,7 +1,6 @@
 import { dirname } from 'node:path';
 import { checkInput } from '../engine/input/check-input.js';
 import type { Project } from '../project/project.js';
-import { mapInSlices, pause } from '../project/time-slices.js';
 import type { Dataset } from '../records/dataset.js';
 import { JudgeError } from '../records/errors.js';
 import { listOf, type RecordedInput } from '../records/input.js';
@@ -9,7 +8,7 @@ import { inputOf } from '../records/result.js';
 import { cacheEntries } from '../store/cache.js';
 import { readRuns } from '../store/calibration-runs.js';
 import { digest } from '../store/digest.js';
-import { readResultsInSlices } from '../store/results.js';
+import { readResults } from '../store/results.js';
 import { type EarlierJudge, earlierJudges, findLeaving, jurorsOffMachine, type Leaving } from './leaving.js';
 import type { PlacedCase } from './scope.js';
 
@@ -20,7 +19,7 @@ export async function findLeavingCases(
   cases: readonly PlacedCase[],
 ): Promise<Leaving | undefined> {
   if (cases.length === 0 || (await jurorsOffMachine(project, {})).length === 0) return undefined;
-  const judgesOf = await earlierJudgesIn(project.root);
+  const judgesOf = earlierJudgesIn(project.root);
   // A run with no cache is on record nowhere else.
   const inRuns = new Map<string, EarlierJudge[]>();
   for (const { answers } of readRuns(project.root).flatMap(({ judges }) => judges)) {
@@ -28,7 +27,7 @@ export async function findLeavingCases(
       inRuns.set(key, [...(inRuns.get(key) ?? []), ...(verdict?.votes ?? [])]);
   }
   const folders = datasets.map(({ file }) => dirname(file));
-  const sendings = await mapInSlices(cases, ({ dataset, labelled: { key, input } }) => ({
+  const sendings = cases.map(({ dataset, labelled: { key, input } }) => ({
     voters: { image: input.image },
     pieces: judgesOf(folders[dataset] as string, input).map((earlier) => [
       ...earlier,
@@ -39,9 +38,9 @@ export async function findLeavingCases(
 }
 
 /** Looks up who had each piece of some material, in a test or a command, as far as the results and the cache remember. */
-export async function earlierJudgesIn(
+export function earlierJudgesIn(
   root: string,
-): Promise<(imageFolder: string, input: RecordedInput) => EarlierJudge[][]> {
+): (imageFolder: string, input: RecordedInput) => EarlierJudge[][] {
   // Thousands of votes can share one source, so each judge is kept once.
   const judges = new Map<string, Map<string, EarlierJudge>>();
   const note = (input: RecordedInput, earlier: EarlierJudge[]): void => {
@@ -57,14 +56,12 @@ export async function earlierJudgesIn(
       judges.set(piece, known);
     }
   };
-  for (const result of await readResultsInSlices(root)) {
-    await pause();
+  for (const result of readResults(root)) {
     const input = inputOf(result);
     // No judge saw an empty response, and none will.
     if (input && result.verdict?.votes.length !== 0) note(input, earlierJudges(result));
   }
   for (const entry of cacheEntries(root)) {
-    await pause();
     if ('input' in entry) note(entry.input, [entry]);
   }
   // With nothing on record, no image need be read.

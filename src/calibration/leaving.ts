@@ -1,7 +1,6 @@
 import { startJudgement } from '../engine/judgement.js';
 import { type Juror, seatPanel } from '../engine/panel.js';
 import type { Project } from '../project/project.js';
-import { pause } from '../project/time-slices.js';
 import { isOllamaCloudName } from '../providers/destination.js';
 import { isHosted, parseModelId } from '../providers/model-id.js';
 import { JudgeError } from '../records/errors.js';
@@ -64,7 +63,6 @@ export async function findLeaving(
   let gateways: Gateways | undefined;
   let count = 0;
   for (const { voters, pieces } of sendings) {
-    await pause();
     const guarded = pieces.filter((earlier) => earlier.some(wasLocal));
     if (guarded.length === 0) continue;
     const key = JSON.stringify([voters.model, voters.jury, voters.tier, voters.image !== undefined]);
@@ -120,7 +118,6 @@ async function gatewaysOfFirstRelease(project: Project): Promise<Gateways> {
   const { providers } = await project.policy();
   const gateways: Gateways = new Map();
   for (const entry of cacheEntries(project.root)) {
-    await pause();
     if (!('input' in entry) || entry.destination || entry.build === undefined) continue;
     if (parseModelId(entry.model, providers).servedBy === 'gateway')
       gateways.set(entry.model, (gateways.get(entry.model) ?? new Set<string>()).add(entry.build));

@@ -1,14 +1,13 @@
 import { verdictsOf } from '../engine/cached-verdicts.js';
 import { checkInput } from '../engine/input/check-input.js';
 import type { Project } from '../project/project.js';
-import { mapInSlices } from '../project/time-slices.js';
 import { JudgeError } from '../records/errors.js';
 import { exchangeOf } from '../records/exchange.js';
 import type { RecordedInput } from '../records/input.js';
 import { type AssertionResult, inputOf, lineInTest } from '../records/result.js';
 import type { Verdict } from '../records/verdict.js';
 import { cacheEntries } from '../store/cache.js';
-import { readResultsInSlices } from '../store/results.js';
+import { readResults } from '../store/results.js';
 import { type EarlierJudge, earlierJudges } from './leaving.js';
 import { materialKey } from './material-key.js';
 import { excerpt } from '../records/wording.js';
@@ -48,12 +47,11 @@ export async function recordedVerdicts(project: Project): Promise<RecordedVerdic
     const key = verdict?.votes.length && !result?.agent?.custom && storedKey(root, verdict.input);
     return key ? [{ key, name: nameOf(verdict.input, result), verdict, result }] : [];
   };
-  const results = await readResultsInSlices(root);
-  const fromResults = (await mapInSlices(results, (result) => keyed(result.verdict, result))).flat();
+  const fromResults = readResults(root).flatMap((result) => keyed(result.verdict, result));
   const known = new Set(fromResults.map(({ key }) => key));
-  const cached = (await verdictsOf(cacheEntries(root), await project.policy())).sort((a, b) => b.at - a.at);
-  const fromCache = (await mapInSlices(cached, ({ verdict }) => keyed(verdict)))
-    .flat()
+  const cached = verdictsOf(cacheEntries(root), await project.policy()).sort((a, b) => b.at - a.at);
+  const fromCache = cached
+    .flatMap(({ verdict }) => keyed(verdict))
     .filter(({ key }) => !known.has(key) && known.add(key));
   return [...fromResults, ...fromCache];
 }
@@ -70,14 +68,13 @@ export interface RecordedQuestion {
 export async function recordedQuestions(
   project: Project,
 ): Promise<{ questions: RecordedQuestion[]; lost: number }> {
-  const results = (await readResultsInSlices(project.root)).filter(({ agent }) => !agent?.custom);
-  const asked = await mapInSlices(results, (result): RecordedQuestion[] => {
+  const results = readResults(project.root).filter(({ agent }) => !agent?.custom);
+  const questions = results.flatMap((result): RecordedQuestion[] => {
     const input = inputOf(result);
     return input && storedKey(project.root, input)
       ? [{ name: nameOf(input, result), input, earlier: earlierJudges(result), result }]
       : [];
   });
-  const questions = asked.flat();
   if (questions.length > 0) return { questions, lost: results.length - questions.length };
   // The cache also remembers rubrics that have since been rewritten, so it serves only where there are no results.
   const cached = await recordedVerdicts(project);

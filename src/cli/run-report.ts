@@ -34,5 +34,5 @@ async function resultsOf(project: Project): Promise<AssertionResult[]> {
   const votes = listFolder(project.root, folders.cache)
     .map((name) => readCacheFile(project.root, name))
     .filter((entry) => entry?.kind === 'vote');
-  return votes.length > 0 ? (await verdictsOf(votes, await project.policy())).map(resultOfCached) : [];
+  return votes.length > 0 ? verdictsOf(votes, await project.policy()).map(resultOfCached) : [];
 }

@@ -1,4 +1,3 @@
-import { pause } from '../project/time-slices.js';
 import { languageModelId } from '../providers/ai-sdk/language-model.js';
 import { defineJudge, type JudgePolicy } from '../providers/judge-definition.js';
 import { parseModelId } from '../providers/model-id.js';
@@ -20,13 +19,9 @@ export interface CachedVerdict {
  * Regroups cached votes into the verdicts that tests were given. Calibration, probes and trials are left out,
  * and so is a panel with votes missing, whose outcome the cache cannot tell.
  */
-export async function verdictsOf(
-  entries: Iterable<CacheEntry>,
-  policy: JudgePolicy,
-): Promise<CachedVerdict[]> {
+export function verdictsOf(entries: Iterable<CacheEntry>, policy: JudgePolicy): CachedVerdict[] {
   const panels = new Map<string, Map<string, EntryOf<'vote'>>>();
   for (const entry of entries) {
-    await pause();
     if (entry.kind !== 'vote' || entry.origin !== 'test') continue;
     // Without the panel's size, so that a vote first cached for one sample counts in a later panel of three.
     const { samples, minScore, ...judged } = entry.input;
@@ -40,7 +35,6 @@ export async function verdictsOf(
   }
   const verdicts: CachedVerdict[] = [];
   for (const [id, seats] of panels) {
-    await pause();
     const { input, at } = [...seats.values()].reduce((newest, entry) =>
       entry.at > newest.at ? entry : newest,
     );

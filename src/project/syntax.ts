@@ -1,5 +1,4 @@
 import type { Parser, SyntaxNode, Tree } from '@lezer/common';
-import { pause } from './time-slices.js';
 
 export type ParserFor = (path: string) => Parser;
 
@@ -13,15 +12,9 @@ export async function loadParser(): Promise<ParserFor> {
     parser.configure({ dialect: /\.[cm]?ts$/i.test(path) ? 'ts' : /\.tsx$/i.test(path) ? 'ts jsx' : 'jsx' });
 }
 
-/** Parses JavaScript or TypeScript, half-typed or not, in slices of time. */
+/** Parses JavaScript or TypeScript, half-typed or not. */
 export async function parseScript(text: string, path: string): Promise<Tree> {
-  const parse = (await loadParser())(path).startParse(text);
-  for (;;) {
-    const tree = parse.advance();
-    if (tree) return tree;
-    const paused = pause();
-    if (paused) await paused;
-  }
+  return (await loadParser())(path).parse(text);
 }
 
 /** Whether a node is a comment, or punctuation that a formatter may add or drop. */

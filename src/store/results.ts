@@ -1,6 +1,5 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { mapInSlices } from '../project/time-slices.js';
 import { JudgeError } from '../records/errors.js';
 import { type AssertionResult, assertionResultSchema, lineInTest } from '../records/result.js';
 import { digest } from './digest.js';
@@ -90,34 +89,15 @@ export function readResults(root: string): AssertionResult[] {
   return latestResults(resultFiles(root).flatMap((name) => readResultFile(root, name) ?? [])).sort(byPlace);
 }
 
-/** `readResults`, for where other work must go on meanwhile. */
-export async function readResultsInSlices(root: string): Promise<AssertionResult[]> {
-  const stored = await mapInSlices(resultFiles(root), (name) => readResultFile(root, name));
-  return (await latestByFile(stored.filter((result) => result !== undefined))).flat();
-}
-
 function resultFiles(root: string): string[] {
   return listFolder(root, folders.results).filter(isResultFile);
 }
 
-/** Each test file's latest results, in the order of files and lines. It works in slices of time. */
-export async function latestByFile(stored: readonly AssertionResult[]): Promise<AssertionResult[][]> {
-  const inFile = new Map<string, AssertionResult[]>();
-  for (const result of stored) {
-    const ofFile = inFile.get(result.file) ?? [];
-    ofFile.push(result);
-    inFile.set(result.file, ofFile);
-  }
-  return mapInSlices([...inFile.keys()].sort(), (file) =>
-    latestResults(inFile.get(file) ?? []).sort(byPlace),
-  );
-}
-
-export function byFile(a: AssertionResult, b: AssertionResult): number {
+function byFile(a: AssertionResult, b: AssertionResult): number {
   return a.file === b.file ? 0 : a.file < b.file ? -1 : 1;
 }
 
 /** Orders results by file, then by their line in it. */
-function byPlace(a: AssertionResult, b: AssertionResult): number {
+export function byPlace(a: AssertionResult, b: AssertionResult): number {
   return byFile(a, b) || (lineInTest(a) ?? 0) - (lineInTest(b) ?? 0) || a.ordinal - b.ordinal || a.at - b.at;
 }

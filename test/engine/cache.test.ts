@@ -160,7 +160,7 @@ test("the cache alone gives back tests' verdicts, and not calibration's", async 
   await judge({ ...hours, jury: ['a', 'b', 'c'] });
   await judge({ ...hours, botResponse: 'Other' }, { origin: 'calibration' });
   const entries = cacheFiles().flatMap((file) => readCacheFile(root, file) ?? []);
-  expect((await verdictsOf(entries, {})).map(({ verdict }) => [verdict.judge, verdict.pass])).toEqual([
+  expect(verdictsOf(entries, {}).map(({ verdict }) => [verdict.judge, verdict.pass])).toEqual([
     ['a + b + c', true],
   ]);
 });

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { buildChecklist } from '../../engine/checklist/checklist.js';
 import { graders } from '../../engine/grading/graders.js';
 import { cancelled } from '../../engine/in-flight.js';
@@ -6,7 +7,6 @@ import { materialOf } from '../../engine/material.js';
 import { seatPanel } from '../../engine/panel.js';
 import type { Project } from '../../project/project.js';
 import { type CacheMode, cacheModeOf } from '../../project/run-settings.js';
-import { mapInSlices, pause } from '../../project/time-slices.js';
 import { exchangeOf } from '../../records/exchange.js';
 import { appJudgePrefix, listOf, type RecordedInput } from '../../records/input.js';
 import { judgeMany } from '../judge-many.js';
@@ -74,10 +74,10 @@ export async function planProbes(project: Project, options: ProbeOptions = {}): 
       input.tier,
       judgesKey(earlier),
     ]);
-  const all = [...new Map(await mapInSlices(positive, (one) => [questionOf(one), one] as const)).values()];
+  const all = [...new Map(positive.map((one) => [questionOf(one), one] as const)).values()];
   const assertions = all.slice(0, options.limit);
 
-  const ofEach = await mapInSlices(assertions, ({ name, input, result }, assertion) => {
+  const probes = assertions.flatMap(({ name, input, result }, assertion) => {
     const asked = options.model ? { ...withoutJudge(input), model: options.model } : input;
     const forbids = result?.matcher === 'judge.safety' || onlyForbids(listOf(input.rubric));
     return repliesFor(input, unrelatedAnswer(all, assertion, options.model !== undefined)).map(
@@ -91,7 +91,6 @@ export async function planProbes(project: Project, options: ProbeOptions = {}): 
       }),
     );
   });
-  const probes = ofEach.flat();
   const groundingOnly = assertions.filter(({ input }) => isGroundingOnly(input)).length;
   const remarks: [number, string][] = [
     [lost, 'whose last run recorded no material: not probed. Run the tests again'],
@@ -198,7 +197,8 @@ async function countCalls(
   const judgement = startJudgement({ project, signal, cache });
   let calls = 0;
   for (const { input } of probes) {
-    await pause();
+    // Nothing here waits, which would keep Ctrl-C and the editor from being heard.
+    await setImmediate();
     if (signal?.aborted) throw cancelled();
     const panel = await seatPanel(input, judgement);
     const task = {

@@ -5,7 +5,6 @@ import type { Services } from '../services.js';
 import type { Spot } from '../verdicts/live-verdicts.js';
 import type { Target } from '../verdicts/targets.js';
 import { summaryOf } from '../verdicts/wording.js';
-import { pause } from '../../project/time-slices.js';
 import { registerLenses } from './register-lenses.js';
 
 export const scriptLanguages = ['typescript', 'typescriptreact', 'javascript', 'javascriptreact'];
@@ -20,7 +19,6 @@ export function registerAssertionLenses({ context, verdicts }: Services): void {
       lenses.push(
         ...commandsOf(spot, document.uri, position).map((command) => new vscode.CodeLens(range, command)),
       );
-      await pause();
     }
     return lenses;
   });

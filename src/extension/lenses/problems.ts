@@ -1,10 +1,10 @@
+import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Services } from '../services.js';
 import type { Entry } from '../verdicts/entry.js';
 import { rangeOf } from '../verdicts/navigation.js';
 import { problemsOf } from '../verdicts/wording.js';
 import { oneAtATime } from '../workspace/one-at-a-time.js';
-import { pause } from '../../project/time-slices.js';
 
 /** The editor itself shows no more than this for one file. */
 const mostPerFile = 1000;
@@ -20,14 +20,14 @@ export function registerProblems({ context, verdicts }: Services): void {
       const rows = byFile.get(entry.place.path) ?? new Map<string, vscode.Diagnostic>();
       byFile.set(entry.place.path, rows);
       if (rows.size < mostPerFile) addRows(rows, entry, rangeOf(entry.place));
-      await pause();
     }
     const before = shown;
     shown = new Map();
     for (const [path, rows] of byFile) {
       shown.set(path, [...rows.keys()].join('\n'));
       if (shown.get(path) !== before.get(path)) collection.set(vscode.Uri.file(path), [...rows.values()]);
-      await pause();
+      // The editor converts each row as it is set, and other extensions share this thread.
+      await setImmediate();
     }
     for (const path of before.keys()) if (!shown.has(path)) collection.delete(vscode.Uri.file(path));
   });

@@ -12,7 +12,7 @@ export async function mayLeaveMachine(
   for (const root of new Set(plans.map((plan) => plan.root))) {
     const here = plans.filter((plan) => plan.root === root);
     // An assertion with no result may hold material that the cache, or another assertion, has seen judged.
-    const judgesOf = here.every(({ before }) => before) ? undefined : await earlierJudgesIn(root);
+    const judgesOf = here.every(({ before }) => before) ? undefined : earlierJudgesIn(root);
     const sendings = here.map(({ input, before }) => ({
       voters: input,
       pieces: before ? [earlierJudges(before)] : (judgesOf?.(root, input as RecordedInput) ?? []),

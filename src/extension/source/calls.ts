@@ -1,7 +1,6 @@
 import type { SyntaxNode } from '@lezer/common';
 import { builtInMethods } from '../../agent/built-in-checks.js';
 import { matcherNames } from '../../matchers/matcher-input.js';
-import { pause } from '../../project/time-slices.js';
 import { Evaluator, type OpenModule } from './evaluator.js';
 import { chainOf, type Link, parseScript } from '../../project/syntax.js';
 
@@ -52,7 +51,6 @@ export async function findCalls(text: string, path: string): Promise<SourceCall[
   };
   const calls: SourceCall[] = [];
   for (const node of nodes) {
-    await pause();
     const chain = chainOf(node, text);
     const called = chain.pop();
     if (!called) continue;

@@ -1,4 +1,3 @@
-import { pause } from '../../project/time-slices.js';
 import { fingerprintOf, type SourceCall } from './calls.js';
 
 const testOf = (call: SourceCall): string => JSON.stringify(call.titles());
@@ -12,10 +11,10 @@ const likenesses: ((call: SourceCall) => string)[] = [
 ];
 
 /** Says which call each earlier one has become. Lines play no part, so moving or reformatting changes nothing. */
-export async function pairCalls(
+export function pairCalls(
   before: readonly SourceCall[],
   after: readonly SourceCall[],
-): Promise<Map<SourceCall, SourceCall>> {
+): Map<SourceCall, SourceCall> {
   const pairs = new Map<SourceCall, SourceCall>();
   const free = new Set(after);
   for (const keyOf of likenesses) {
@@ -25,12 +24,10 @@ export async function pairCalls(
       const alike = waiting.get(key) ?? [];
       alike.push(call);
       waiting.set(key, alike);
-      await pause();
     }
     for (const call of before.filter((earlier) => !pairs.has(earlier))) {
       const partner = waiting.get(keyOf(call))?.pop();
       if (partner && free.delete(partner)) pairs.set(call, partner);
-      await pause();
     }
   }
   return pairs;

@@ -4,7 +4,6 @@ import type { EntryOf } from '../../records/cache-entry.js';
 import type { AssertionResult } from '../../records/result.js';
 import { resultOfCached } from '../../report/cached-result.js';
 import { folders } from '../../store/judge-folder.js';
-import { mapInSlices } from '../../project/time-slices.js';
 
 /** Whether a result was rebuilt from the cache, and so has no test and no line. */
 export function isFromCache(result: AssertionResult): boolean {
@@ -12,9 +11,9 @@ export function isFromCache(result: AssertionResult): boolean {
 }
 
 /** The verdicts in a cache, dressed as results so that every view can show them. */
-export async function resultsFromCache(
+export function resultsFromCache(
   votes: readonly EntryOf<'vote'>[],
   policy: Pick<Policy, 'judges'>,
-): Promise<AssertionResult[]> {
-  return mapInSlices(await verdictsOf(votes, policy), resultOfCached);
+): AssertionResult[] {
+  return verdictsOf(votes, policy).map(resultOfCached);
 }

@@ -7,11 +7,10 @@ import { messageOf } from '../../records/errors.js';
 import type { AssertionResult } from '../../records/result.js';
 import { readCacheFile } from '../../store/cache.js';
 import { folders } from '../../store/judge-folder.js';
-import { byFile, isResultFile, latestByFile, readResultFile } from '../../store/results.js';
+import { byPlace, isResultFile, latestResults, readResultFile } from '../../store/results.js';
 import { resultsFromCache } from './cached-results.js';
 import { isFromEditor, supersededResults } from './editor-results.js';
 import { RecordFolder } from './record-folder.js';
-import { pause } from '../../project/time-slices.js';
 
 /** Names one result in the workspace. Two projects can hold the same id. */
 export interface ResultRef {
@@ -61,7 +60,7 @@ export class ProjectResults {
     if (this.results.length > 0) return this.results.slice(0, most);
     const known = this.stored.values.filter((result) => result.ordinal === 0 && !isFromEditor(result));
     // Showing a result takes parsing its test file, so they come from few files.
-    return known.sort(byFile).slice(0, most);
+    return known.sort(byPlace).slice(0, most);
   }
 
   /** Reads what changed on disk, and resolves to whether anything did. */
@@ -83,7 +82,7 @@ export class ProjectResults {
     }
     const latest = await this.latest();
     const judgedHere = new Set(latest.filter(isFromEditor).map(materialOf));
-    const cached = await resultsFromCache(this.votes?.values ?? [], await this.policy(problems));
+    const cached = resultsFromCache(this.votes?.values ?? [], await this.policy(problems));
     this.results = [...latest, ...cached.filter((result) => !judgedHere.has(materialOf(result)))];
     this.byId = new Map(this.results.map((result) => [result.id, result]));
     this.problems = problems;
@@ -91,14 +90,10 @@ export class ProjectResults {
   }
 
   private async latest(): Promise<AssertionResult[]> {
-    const latest: AssertionResult[][] = [];
-    for (const results of await latestByFile(this.stored.values)) {
-      const superseded = supersededResults(results);
-      if (this.isTrusted()) await Promise.allSettled(superseded.map((result) => this.remove(result)));
-      await pause();
-      latest.push(results.filter((result) => !superseded.includes(result)));
-    }
-    return latest.flat();
+    const results = latestResults(this.stored.values).sort(byPlace);
+    const superseded = supersededResults(results);
+    if (this.isTrusted()) await Promise.allSettled(superseded.map((result) => this.remove(result)));
+    return results.filter((result) => !superseded.includes(result));
   }
 
   private async remove({ id }: AssertionResult): Promise<void> {
