@@ -3,6 +3,7 @@ import type { JudgeInput } from '../records/input.js';
 import { assertWithinLimit } from '../records/limits.js';
 import type { JsonSchema, Prompt } from '../records/provider.js';
 import type { Criterion, Verdict } from '../records/verdict.js';
+import { emptyVerdict, isEmpty } from './empty-reply.js';
 import { samplingOf } from './grading/grader.js';
 import { askForJson } from './grading/json-reply.js';
 import { checkInput } from './input/check-input.js';
@@ -40,6 +41,7 @@ export async function judgeCustom<Result>(
 ): Promise<Verdict> {
   const judgement = startJudgement(options);
   const input = checkInput({ ...check.input, rubric: [check.name] }, judgement.project.root);
+  if (isEmpty(input)) return emptyVerdict(input);
   const material = quoted(
     check.data.map(([label, text]) => labelled(inert(label).replace(/\s+/g, ' '), text)),
   );

@@ -37,9 +37,12 @@ export function optionsOfCall(matcher: MatcherName, args: readonly unknown[]): J
 export function inputOfCall(matcher: MatcherName, received: unknown, args: readonly unknown[]): JudgeInput {
   const options = optionsOfCall(matcher, args);
   const input = { ...fieldsOf(matcher, received) };
-  if (options.model !== undefined || options.jury !== undefined || options.tier !== undefined) {
+  if (options.model !== undefined || options.jury !== undefined) {
     delete input.model;
     delete input.jury;
+  } else if (options.tier !== undefined && (input.model ?? input.jury) !== undefined) {
+    // A matcher's option wins, but so does a model over a tier, and either guess could send material astray.
+    throw invalidInput('The input names its judge, and the matcher a tier. Leave one out.');
   }
   if (matcher === 'toBeGroundedIn') {
     setOnce(input, 'context', firstArgument(matcher, args, 'the sources, as text or a list of texts'));

@@ -121,3 +121,13 @@ test('context narrows the summaries, and messages hold no tool data', async () =
   expect((await promptFor(prompt)).match(/zebra note/g)).toHaveLength(1);
   expect(await promptFor(prompt, { tools: 'none' })).not.toContain('zebra note');
 });
+
+test('an empty answer fails with no call, though it holds nothing that the check forbids', async () => {
+  const judge = okJudge();
+  const running = oneTurn((t) => t.judge.check('no false claim', check), {
+    judge,
+    agent: () => ({ text: '' }),
+  });
+  expect((await failureOf(running)).message).toContain('The response is empty.');
+  expect(judge.prompts).toEqual([]);
+});
