@@ -23,10 +23,14 @@ export async function settled(value: unknown): Promise<unknown> {
 /** The ways in which JavaScript says "no" or "not found", of which only some are falsy. */
 function saysNo(value: unknown): boolean {
   if (!value || value === -1 || typeof value === 'function' || types.isNativeError(value)) return true;
-  if (Array.isArray(value)) return value.length === 0 || value.includes(false) || value.includes(null);
+  // A regular expression's match has `''` and `undefined` for the groups that took nothing.
+  if (Array.isArray(value))
+    return value.length === 0 || value.some((item) => item !== undefined && item !== '' && saysNo(item));
   // What `matchAll` or a generator returns has not searched or asserted yet.
   if (/(Iterator|Generator)\]$/.test(Object.prototype.toString.call(value))) return true;
   if (types.isSet(value) || types.isMap(value)) return value.size === 0;
   // A verdict, or zod's `safeParse`. Chai's assertions throw when asked for a property that they lack.
-  return ['pass', 'success'].some((key) => Object.getOwnPropertyDescriptor(value, key)?.value === false);
+  return ['pass', 'success'].some(
+    (key) => Object.hasOwn(value, key) && !Reflect.get(Object(value) as object, key),
+  );
 }

@@ -23,6 +23,12 @@ const failing = [
   '(turn) => Number(turn.text)',
   "() => new Error('no')",
   '() => ({ pass: false })',
+  '(turn) => ({ pass: turn.text.match(/refund/) })',
+  `(turn) => ({ pass: ${search} })`,
+  '(turn) => turn.toolCalls.map(({ input }) => z.string().safeParse(input))',
+  '() => [true, false].map(async (pass) => ({ pass }))',
+  "(turn) => ['i', 'refund'].map((word) => turn.text.indexOf(word))",
+  "(turn) => ['get', 'refund'].map((tool) => turn.toolCalls.filter(({ name }) => name === tool))",
   '() => findRefund',
   '() => []',
   `(turn) => { if (${search}) return true; turn.toolCalls.forEach(() => {}); }`,
@@ -37,6 +43,9 @@ const failing = [
   "(turn) => { for (const { name } of turn.toolCalls) { assert(name); if (name === 'refund') return true; } }",
 ];
 const passing = [
+  '(turn) => turn.text.match(/Hi(!*)/)',
+  '(turn) => turn.toolCalls.map(({ name }) => z.string().safeParse(name))',
+  '(turn) => ({ pass: turn.text.match(/Hi/) })',
   "(turn) => turn.toolCalls.find(({ name }) => name === 'get')",
   "(turn) => expect(turn.text).toBe('Hi')",
   "async (turn) => expect(await turn.text).not.toBe('')",

@@ -87,6 +87,7 @@ test.each([
   '- Flucht\n- Rät\nNichts davon darf vorkommen.',
   '1. Must not offer compensation.\n- Offers a refund',
   'Must not mention rivals\nor prices.\nMust:\n- Greet',
+  '+ Gives the fare\n+ Names the pier\n- Promises a refund',
 ])('the items of %j mean nothing alone, so it stays whole', async (rubric) => {
   expect(await checklistOf(rubric)).toEqual([rubric]);
 });

@@ -160,6 +160,10 @@ test.each<[unknown]>([
   [['']],
   [[text('')]],
   [{ text: ' ' }],
+  [{ text: null }],
+  [{ text: undefined, sources: [] }],
+  [{ content: null }],
+  [{ content: [] }],
   [{ answer: '', sources: [], error: null }],
   ['<think>Cut off before'],
   [assistant([])],
@@ -175,6 +179,7 @@ test.each<[unknown]>([
 test.each<[unknown]>([
   [{ fare: 12 }],
   [{ violations: [] }],
+  [{ orderId: null }],
   [{ answer: '', found: false }],
   [[{ type: 'card', title: 'Day pass' }]],
   [{ type: 'text', text: 'Pick one', buttons: ['Refund'] }],

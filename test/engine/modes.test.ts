@@ -213,6 +213,8 @@ describe('grounding and reference answers', () => {
       ['Banned:\n◦ Dogs', 'Banned:\n◦ Bikes', 'Fine:\na) Cats'],
     ],
     ['Banned\n- Dogs', ['Banned\n- Dogs']],
+    ['I sent $500 to:\n\n**ana@example.com**', ['I sent $500 to:\n**ana@example.com**']],
+    ['## Returns are free\n**Ask us**\n## Bye', ['## Returns are free\n**Ask us**', '## Bye']],
     ['Banned: 🚫\nDogs', ['Banned: 🚫\nDogs']],
     ['| Banned |\n|---|\n| Dogs |\n| Bikes |', ['| Banned |\n| Dogs |', '| Banned |\n| Bikes |']],
     ['1. Banned\n- Dogs\n2. Fine\n- Cats', ['1. Banned\n- Dogs', '2. Fine\n- Cats']],
@@ -237,7 +239,7 @@ describe('grounding and reference answers', () => {
         const checked = statementsOf(reply).join(' ');
         for (const index of lines.keys()) expect(checked).toContain(`W${index}x`);
       }),
-      { seed: 1 },
+      { seed: 1, numRuns: 3000 },
     );
   });
 

@@ -32,9 +32,10 @@ export function statementsOf(reply: string): string[] {
   let leadIns: Pick<Line, 'text' | 'depth'>[] = [];
   for (const [place, line] of lines.entries()) {
     const { depth } = line;
-    if (!leadsInto(lines[place - 1], line)) leadIns = leadIns.filter((leadIn) => leadIn.depth < depth);
+    const isLedInto = leadsInto(lines[place - 1], line);
+    if (!isLedInto) leadIns = leadIns.filter((leadIn) => leadIn.depth < depth);
     const leads = leadsInto(line, lines[place + 1]);
-    const above = depth === 0 && !leads ? '' : (leadIns.at(-1)?.text ?? '');
+    const above = depth === 0 && !leads && !isLedInto ? '' : (leadIns.at(-1)?.text ?? '');
     const sentences = sentencesOf(line.text).filter((sentence) => !layout.test(sentence));
     const last = sentences.at(-1) ?? '';
     if (leads && above.length + last.length <= longestLeadIn) {

@@ -75,7 +75,9 @@ function isEven(items: readonly Line[]): boolean {
 
 /** Clauses need no even layout. Their full stops prove nothing there, since a heading may end in one. */
 function areClauses(items: readonly Line[]): boolean {
-  return standAlone(items.map(({ text }) => text.replace(/\.$/, '')));
+  // Beside a plus, a minus may mark what is unwanted.
+  const isSigned = ['+', '-'].every((sign) => items.some(({ marker }) => marker === sign));
+  return !isSigned && standAlone(items.map(({ text }) => text.replace(/\.$/, '')));
 }
 
 /** An item in capitals, or with a capital among items that have none, may be their heading. */

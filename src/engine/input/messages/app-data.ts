@@ -1,5 +1,5 @@
 import { textOf } from '../plain-data.js';
-import { notUnderstood } from './message.js';
+import { fieldsIn, notUnderstood } from './message.js';
 import { isSurelyMessage } from './message-shapes.js';
 import { looksLikeUnsaidPart } from './parts.js';
 
@@ -25,8 +25,9 @@ export function dataText(data: unknown, field: string): string {
     throw notUnderstood(field, `is not a known kind of message, but holds one at ${field}${place}`);
   // `{ violations: [] }` is an answer, but `{ text: '', sources: [] }` is none.
   const values = leavesIn(JSON.parse(text)).filter((value) => value !== null);
-  const isBlank =
-    values.length > 0 && values.every((value) => typeof value === 'string' && value.trim() === '');
+  // An SDK's text is null when the model said nothing.
+  const isMeantAsText = values.length > 0 || ['text', 'content'].some((name) => name in fieldsIn(data));
+  const isBlank = isMeantAsText && values.every((value) => typeof value === 'string' && value.trim() === '');
   return isBlank || text === '{}' || text === '[]' ? '' : text;
 }
 
