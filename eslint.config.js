@@ -53,6 +53,19 @@ export default defineConfig(
       ],
     },
   },
+  {
+    files: ['src/extension/**'],
+    ignores: ['src/extension/actions/pickers.ts'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        ...['showQuickPick', 'showInputBox', 'createQuickPick', 'createInputBox'].map((property) => ({
+          property,
+          message: 'Use actions/pickers.ts, whose pickers survive a loss of focus.',
+        })),
+      ],
+    },
+  },
   { files: ['test/**'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
   layers.map((layer, index) => forbid(`src/${layer}/**`, layers.slice(index + 1), layer === 'extension')),

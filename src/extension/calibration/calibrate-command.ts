@@ -1,9 +1,10 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import { calibrate, type RunKeeper } from '../../calibration/calibrate.js';
 import { countedCases } from '../../calibration/scope.js';
 import type { Project } from '../../project/project.js';
 import { JudgeError } from '../../records/errors.js';
 import { assertTrusted } from '../actions/actions.js';
+import { pickMany } from '../actions/pickers.js';
 import { datasetOf, textOnScreen } from '../datasets/dataset-files.js';
 import { anotherModel, idsOf, modelChoices } from '../models/model-choices.js';
 import { pickDataset } from '../panels/pick-dataset.js';
@@ -77,14 +78,8 @@ async function pickJudges(memory: vscode.Memento, project: Project): Promise<str
     ...choices.map((choice) => ({ ...choice, picked: ticked.includes(choice.id ?? '') })),
     anotherModel,
   ]);
-  const options = {
-    title,
-    placeHolder: 'Which judges? Each is measured by itself',
-    canPickMany: true as const,
-    // When the palette closes over a page, the editor hands that page the focus, and a busy one takes it late.
-    ignoreFocusOut: true,
-  };
-  const models = await idsOf(await vscode.window.showQuickPick(items, options), title);
+  const options = { title, placeHolder: 'Which judges? Each is measured by itself' };
+  const models = await idsOf(await pickMany(items, options), title);
   if (models) await memory.update(key, { own, models });
   return models;
 }

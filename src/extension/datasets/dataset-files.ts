@@ -5,6 +5,7 @@ import type { DatasetText } from '../../calibration/dataset/case-tree.js';
 import { readTextFile } from '../../project/text-file.js';
 import { defaultDatasetFile, starterDatasetFile } from '../../records/dataset.js';
 import { inertText } from '../actions/inert-text.js';
+import { pickOne } from '../actions/pickers.js';
 import { unsavedAt } from '../panels/documents.js';
 import { pathKey } from '../workspace/path-key.js';
 import { rootOf } from '../workspace/workspace-results.js';
@@ -39,7 +40,7 @@ export async function chooseDataset(
   const items = datasets
     .toSorted((a, b) => isLast(b) - isLast(a))
     .map((uri) => ({ uri, label: inertText(vscode.workspace.asRelativePath(uri)) }));
-  const picked = await vscode.window.showQuickPick(items, { title, placeHolder: 'Which dataset?' });
+  const picked = await pickOne(items, { title, placeHolder: 'Which dataset?' });
   if (picked) await memory.update(key, picked.uri.fsPath);
   return picked?.uri;
 }

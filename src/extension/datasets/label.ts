@@ -4,6 +4,7 @@ import { type Label, labelOf } from '../../records/dataset.js';
 import { invalidInput } from '../../records/errors.js';
 import { assertTrusted } from '../actions/actions.js';
 import { inertText } from '../actions/inert-text.js';
+import { pickOne } from '../actions/pickers.js';
 import type { Services } from '../services.js';
 import type { Entry } from '../verdicts/entry.js';
 import { pickEntry, resolveTarget, type Target } from '../verdicts/targets.js';
@@ -75,5 +76,5 @@ async function ask(judgeSaid: Label, { result }: Entry): Promise<Label | undefin
     placeHolder: inertText(responseOf(result)),
     matchOnDescription: true,
   };
-  return (await vscode.window.showQuickPick(items, options))?.expected;
+  return (await pickOne(items, options))?.expected;
 }

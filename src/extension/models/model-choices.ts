@@ -4,6 +4,7 @@ import { recommendedModels } from '../../providers/catalog.js';
 import { judgeNames } from '../../providers/judge-definition.js';
 import { listOllamaModels } from '../../providers/routing.js';
 import { inertText } from '../actions/inert-text.js';
+import { askText } from '../actions/pickers.js';
 import { editorPrefix } from './editor-models.js';
 import { problemWithModelId } from './model-setting.js';
 
@@ -56,7 +57,7 @@ export async function idsOf(
   if (!picked?.length) return undefined;
   const ids = picked.flatMap(({ id }) => id ?? []);
   if (ids.length === picked.length) return ids;
-  const typed = await vscode.window.showInputBox({
+  const typed = await askText({
     title,
     prompt: "A model id with the prefix of its provider, or a judge's name",
     placeHolder: 'openai/<model>',

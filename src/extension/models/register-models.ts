@@ -9,6 +9,7 @@ import { keyOf } from '../../providers/keys.js';
 import { isHosted, parseModelId } from '../../providers/model-id.js';
 import { invalidInput } from '../../records/errors.js';
 import { assertTrusted } from '../actions/actions.js';
+import { pickOne } from '../actions/pickers.js';
 import type { Services } from '../services.js';
 import { pickProject } from '../workspace/pick-project.js';
 import { editorModels, editorPrefix } from './editor-models.js';
@@ -30,7 +31,7 @@ async function selectModel(services: Services): Promise<void> {
   const root = await pickProject(services.results, title);
   if (!root) return;
   const project = await services.openProject(root);
-  const picked = await vscode.window.showQuickPick<ModelItem>(
+  const picked = await pickOne<ModelItem>(
     modelChoices(project, { editor: false }).then((choices) => [...choices, anotherModel]),
     { title, placeHolder: 'The judge for tests, the command line and the editor' },
   );

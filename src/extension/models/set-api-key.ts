@@ -1,9 +1,9 @@
-import * as vscode from 'vscode';
 import { providerVariables } from '../../providers/catalog.js';
 import { storedKeyName } from '../../providers/keys.js';
 import { invalidInput } from '../../records/errors.js';
 import { assertTrusted } from '../actions/actions.js';
 import { inertText } from '../actions/inert-text.js';
+import { askText, pickOne } from '../actions/pickers.js';
 import type { Services } from '../services.js';
 import { pickProject } from '../workspace/pick-project.js';
 import type { StoredKeys } from './stored-keys.js';
@@ -24,7 +24,7 @@ export async function setApiKey(services: Services, keys: StoredKeys, variable: 
   });
   const picked =
     items.find(({ keyVariable }) => keyVariable === variable) ??
-    (await vscode.window.showQuickPick(items, {
+    (await pickOne(items, {
       title,
       placeHolder: 'For which provider?',
       matchOnDescription: true,
@@ -33,13 +33,12 @@ export async function setApiKey(services: Services, keys: StoredKeys, variable: 
   const { name, keyVariable, urlVariable } = picked;
   if (!name)
     throw invalidInput(`Set ${urlVariable} to the server's address first. A key is stored for one server.`);
-  const typed = await vscode.window.showInputBox({
+  const typed = await askText({
     title,
     prompt: inertText(
       `${name} goes into the editor's secret storage, and into no file. Leave it empty to forget the stored key.`,
     ),
     password: true,
-    ignoreFocusOut: true,
   });
   if (typed === undefined) return;
   const key = typed.trim() || undefined;

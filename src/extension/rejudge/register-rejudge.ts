@@ -7,6 +7,7 @@ import { count } from '../../records/wording.js';
 import { writeResult } from '../../store/results.js';
 import { storeSnapshot } from '../../store/source-snapshots.js';
 import { assertTrusted } from '../actions/actions.js';
+import { pickOne } from '../actions/pickers.js';
 import { pickPanel } from '../models/pick-panel.js';
 import type { Services } from '../services.js';
 import type { Entry } from '../verdicts/entry.js';
@@ -98,7 +99,7 @@ export function registerRejudge(services: Services): void {
         },
       ];
       const placeHolder = "This check's judge is your app's own model, which only the test can build";
-      return (await vscode.window.showQuickPick(ways, { title: 'Re-judge', placeHolder }))?.act();
+      return (await pickOne(ways, { title: 'Re-judge', placeHolder }))?.act();
     }
     if (!(await mayLeaveMachine(services, plans))) return;
     const changes = await judgePlans(services, plans, {

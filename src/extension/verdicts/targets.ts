@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { invalidInput } from '../../records/errors.js';
 import { inertText } from '../actions/inert-text.js';
+import { pickOne } from '../actions/pickers.js';
 import type { ResultRef } from '../workspace/project-results.js';
 import { byUrgency, type Entry } from './entry.js';
 import type { LiveVerdicts, Spot } from './live-verdicts.js';
@@ -53,5 +54,5 @@ export async function pickEntry(entries: readonly Entry[], title: string): Promi
     detail: inertText(responseOf(entry.result)),
   }));
   const options = { title, placeHolder: 'Which verdict?', matchOnDescription: true, matchOnDetail: true };
-  return (await vscode.window.showQuickPick(items, options))?.entry;
+  return (await pickOne(items, options))?.entry;
 }

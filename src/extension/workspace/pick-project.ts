@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { invalidInput } from '../../records/errors.js';
 import { inertText } from '../actions/inert-text.js';
+import { pickOne } from '../actions/pickers.js';
 import { rootOf, type WorkspaceResults } from './workspace-results.js';
 
 /** The project of the file in the active editor, if the workspace holds it. */
@@ -32,5 +33,5 @@ export async function pickProject(results: WorkspaceResults, title: string): Pro
       rank: root === active ? 0 : held.length > 0 ? 1 : 2,
     }))
     .sort((a, b) => a.rank - b.rank);
-  return (await vscode.window.showQuickPick(items, { title, placeHolder: 'Which project?' }))?.root;
+  return (await pickOne(items, { title, placeHolder: 'Which project?' }))?.root;
 }
