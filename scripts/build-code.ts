@@ -1,5 +1,4 @@
 import { chmod, readdir, rm, writeFile } from 'node:fs/promises';
-import { basename } from 'node:path';
 import { build, type Plugin } from 'esbuild';
 import { writeDatasetSchema } from './build-dataset-schema.js';
 import { buildWebview } from './build-webview.js';
@@ -13,8 +12,7 @@ const entryPoints = {
   vitest: 'src/matchers/vitest.ts',
   jest: 'src/matchers/jest.ts',
   cli: 'src/cli/main.ts',
-  extension: 'src/extension/start.ts',
-  'extension-features': 'src/extension/activate.ts',
+  extension: 'src/extension/activate.ts',
   'extension-worker': 'src/extension/worker/main.ts',
   'embedded-host': 'src/providers/embedded/host/main.ts',
 };
@@ -71,22 +69,8 @@ await build({
   define: { 'import.meta.url': 'bundleUrl' },
   banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
 });
-await writeFile(
-  'dist/cjs/extension-chunks.js',
-  `module.exports = ${JSON.stringify([...loadOrderOf('dist/esm/extension-features.js')])};\n`,
-);
 await writeFile('dist/cjs/package.json', '{ "type": "commonjs" }\n');
 await chmod('dist/esm/cli.js', 0o755);
 
 await writeDatasetSchema();
 await writeThirdPartyLicenses([library.metafile, await buildWebview()]);
-
-/** A built file and all that it loads at once, each after its own imports. */
-function loadOrderOf(file: string, order = new Set<string>()): Set<string> {
-  const name = `./${basename(file)}`;
-  if (order.has(name)) return order;
-  for (const { path, kind, external } of library.metafile.outputs[file]?.imports ?? []) {
-    if (kind === 'import-statement' && !external) loadOrderOf(path, order);
-  }
-  return order.add(name);
-}

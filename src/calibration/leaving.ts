@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { startJudgement } from '../engine/judgement.js';
 import { type Juror, seatPanel } from '../engine/panel.js';
 import type { Project } from '../project/project.js';
@@ -118,6 +119,8 @@ async function gatewaysOfFirstRelease(project: Project): Promise<Gateways> {
   const { providers } = await project.policy();
   const gateways: Gateways = new Map();
   for (const entry of cacheEntries(project.root)) {
+    // The editor asks this on the thread that all its extensions share.
+    await setImmediate();
     if (!('input' in entry) || entry.destination || entry.build === undefined) continue;
     if (parseModelId(entry.model, providers).servedBy === 'gateway')
       gateways.set(entry.model, (gateways.get(entry.model) ?? new Set<string>()).add(entry.build));

@@ -41,7 +41,7 @@ const features = [
 /** Starts the extension. It reads results, and makes no call until a user asks for one. */
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel('Judge Lens', { log: true });
-  const results = new WorkspaceResults(log);
+  const results = new WorkspaceResults();
   const verdicts = new LiveVerdicts(results, log);
   const keys = new StoredKeys(context.secrets);
   context.subscriptions.push(log, results, verdicts);

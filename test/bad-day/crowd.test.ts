@@ -75,7 +75,7 @@ test('eight workers, the command line and the editor share one folder, and nothi
       const seen = editor.live.results.map(({ id }) => id);
       await editor.live.refresh();
       expect(editor.live.problems).toEqual([]);
-      expect(seen.filter((id) => !editor.live.find(id))).toEqual([]);
+      expect(editor.live.results.map(({ id }) => id)).toEqual(expect.arrayContaining(seen));
       await editor.rejudge(await Promise.all(editor.live.results.slice(-2).map(editor.plan)));
       await sleep(200);
     } while (busy);

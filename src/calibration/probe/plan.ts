@@ -10,7 +10,7 @@ import { type CacheMode, cacheModeOf } from '../../project/run-settings.js';
 import { exchangeOf } from '../../records/exchange.js';
 import { appJudgePrefix, listOf, type RecordedInput } from '../../records/input.js';
 import { judgeMany } from '../judge-many.js';
-import { type EarlierJudge, findLeaving, type Leaving } from '../leaving.js';
+import { type EarlierJudge, findLeaving, type Leaving, type Sending } from '../leaving.js';
 import { materialKey, withoutJudge } from '../material-key.js';
 import { placeOf, type RecordedQuestion, recordedQuestions } from '../recorded.js';
 import { count } from '../../records/wording.js';
@@ -59,8 +59,18 @@ export interface ProbeOptions {
   signal?: AbortSignal;
 }
 
+/** A plan before any judge is looked at. */
+export interface ProbeDraft extends Pick<ProbePlan, 'assertions' | 'probes' | 'notices'> {
+  sendings: Sending[];
+}
+
 /** Works out which replies to try on the recorded assertions, and what that will cost. It asks no model. */
 export async function planProbes(project: Project, options: ProbeOptions = {}): Promise<ProbePlan> {
+  return costProbes(project, await draftProbes(project, options), options);
+}
+
+/** The half of `planProbes` that needs only the project's files. */
+export async function draftProbes(project: Project, options: ProbeOptions = {}): Promise<ProbeDraft> {
   const { questions: recorded, lost } = await recordedQuestions(project);
   const texts = recorded.filter(({ input }) => input.image === undefined);
   const positive = texts.filter(({ result }) => !result?.negated).map(onItsJudge);
@@ -105,21 +115,30 @@ export async function planProbes(project: Project, options: ProbeOptions = {}): 
       "judged by the app's own model, which only a test can build: probed with the project's judge instead",
     ],
   ];
-  const uncached = await withoutCached(project, probes, options);
-  // Cached probes count too: one that replays here may still miss on the build that the server has now.
-  const needsNoConsent =
-    options.model !== undefined || (options.cache ?? cacheModeOf(project.settings)) === 'only';
-  const sendings = needsNoConsent
-    ? []
-    : assertions.map(({ input, earlier }) => ({ voters: input, pieces: [earlier] }));
   return {
     assertions: assertions.length,
     probes,
-    calls: await countCalls(project, uncached, options),
-    leaving: await findLeaving(project, sendings),
+    sendings: assertions.map(({ input, earlier }) => ({ voters: input, pieces: [earlier] })),
     notices: remarks
       .filter(([amount]) => amount > 0)
       .map(([amount, why]) => `${count(amount, 'assertion')} ${why}.`),
+  };
+}
+
+/** The half of `planProbes` that needs its judges. */
+export async function costProbes(
+  project: Project,
+  { sendings, ...draft }: ProbeDraft,
+  options: ProbeOptions,
+): Promise<ProbePlan> {
+  const uncached = await withoutCached(project, draft.probes, options);
+  // Cached probes count too: one that replays here may still miss on the build that the server has now.
+  const needsNoConsent =
+    options.model !== undefined || (options.cache ?? cacheModeOf(project.settings)) === 'only';
+  return {
+    ...draft,
+    calls: await countCalls(project, uncached, options),
+    leaving: needsNoConsent ? undefined : await findLeaving(project, sendings),
   };
 }
 

@@ -1,8 +1,8 @@
-import { harvestDrafts } from '../../calibration/harvest.js';
 import { assertTrusted } from '../actions/actions.js';
 import { addDrafts } from '../datasets/add-drafts.js';
 import { datasetOf } from '../datasets/dataset-files.js';
 import type { Services } from '../services.js';
+import { inWorker } from '../worker/in-worker.js';
 import { pickProject } from '../workspace/pick-project.js';
 import { rootOf } from '../workspace/workspace-results.js';
 
@@ -13,7 +13,7 @@ export function registerHarvest(services: Services): void {
     const dataset = datasetOf(given);
     const root = dataset ? rootOf(dataset) : await pickProject(services.results, 'Harvest');
     if (!root) return;
-    const drafts = await harvestDrafts(await services.openProject(root));
+    const drafts = await inWorker('harvestDrafts', root);
     if (drafts.length > 0) return addDrafts(services, root, drafts, dataset);
     services.actions.notify(
       'Information',

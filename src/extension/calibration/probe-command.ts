@@ -1,10 +1,11 @@
-import { planProbes } from '../../calibration/probe/plan.js';
+import { costProbes } from '../../calibration/probe/plan.js';
 import { runProbes } from '../../calibration/probe/run.js';
 import { count } from '../../records/wording.js';
 import { assertTrusted } from '../actions/actions.js';
 import type { Panels } from '../panels/register-panels.js';
 import { confirmLeaving } from '../rejudge/leaving-machine.js';
 import type { Services } from '../services.js';
+import { inWorker } from '../worker/in-worker.js';
 import { pickProject } from '../workspace/pick-project.js';
 import { reportTo } from './progress.js';
 
@@ -16,7 +17,9 @@ export function registerProbe(services: Services, panels: Panels): void {
     const root = await pickProject(services.results, 'Probe Rubrics');
     if (!root) return;
     const project = await services.openProject(root);
-    const plan = await actions.withProgress('Planning probes', (signal) => planProbes(project, { signal }));
+    const plan = await actions.withProgress('Planning probes', async (signal) =>
+      costProbes(project, await inWorker('draftProbes', root), { signal }),
+    );
     if (plan.probes.length === 0) {
       return actions.notify(
         'Information',

@@ -1,16 +1,17 @@
+import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { type ResultRow, searchFor } from '../../records/report.js';
 import { detailOf } from '../../report/details.js';
 import { rowOf } from '../../report/rows.js';
 import type { Services } from '../services.js';
 import type { Entry } from '../verdicts/entry.js';
+import { screenful } from '../workspace/first-results.js';
 import { keyOf, refOf } from '../workspace/project-results.js';
 import { oneAtATime } from '../workspace/one-at-a-time.js';
-import { mapInSlices, pause } from '../../project/time-slices.js';
 import type { Send } from './page.js';
 
 /** The first batch fills a screen, and none takes long enough to serialise to hold up the host. */
-const batchSizes = { first: 30, later: 1000 };
+const batchSizes = { first: screenful, later: 1000 };
 
 /** What goes before a project's paths, so that the same file in two projects can be told apart. */
 export function folderOf(root: string): string {
@@ -50,10 +51,10 @@ export class ResultsFeed {
     this.latestQuery = query;
     const matches = searchFor(query);
     const keys: string[] = [];
-    for (const [key, { result }] of this.sent) {
-      if (matches(result)) keys.push(key);
-      await pause();
+    for (const [at, [key, { result }]] of [...this.sent].entries()) {
+      if (at % batchSizes.later === 0) await setImmediate();
       if (this.latestQuery !== query) return;
+      if (matches(result)) keys.push(key);
     }
     await this.send({ type: 'matches', query, keys });
   }
@@ -63,14 +64,14 @@ export class ResultsFeed {
     if (this.isNewPage) this.sent.clear();
     this.isNewPage = false;
     if (this.sent.size === 0) {
-      const first = await verdicts.first(batchSizes.first);
+      const first = await verdicts.first();
       if (first.length === batchSizes.first) await this.sendBatches(first);
     }
     // Before the first read has ended, an empty list would say that there are no results.
     await verdicts.ready;
     const { entries } = verdicts;
     const rows = await this.sendBatches(entries);
-    const current = new Set(await mapInSlices(entries, keyOf));
+    const current = new Set(entries.map(keyOf));
     const removed = [...this.sent.keys()].filter((key) => !current.has(key));
     for (const key of removed) this.sent.delete(key);
     await this.send({ type: 'rows', rows, removed, complete: true });
@@ -82,7 +83,6 @@ export class ResultsFeed {
     const folders = new Map(this.services.results.projects.map(({ root }) => [root, folderOf(root)]));
     let rows: ResultRow[] = [];
     for (const entry of entries) {
-      await pause();
       const { root, result, stale, place } = entry;
       const key = keyOf(entry);
       const before = this.sent.get(key);
@@ -91,6 +91,8 @@ export class ResultsFeed {
       rows.push(rowOf(result, { key, folder: folders.get(root) ?? '', stale, line: place?.line }));
       if (rows.length < (this.sent.size <= batchSizes.first ? batchSizes.first : batchSizes.later)) continue;
       await this.send({ type: 'rows', rows, removed: [], complete: false });
+      // Sending to a hidden page does not wait.
+      await setImmediate();
       rows = [];
     }
     return rows;

@@ -1,7 +1,7 @@
-import { earlierJudgesIn } from '../../calibration/leaving-cases.js';
 import { earlierJudges, findLeaving, type Leaving } from '../../calibration/leaving.js';
 import type { RecordedInput } from '../../records/input.js';
 import type { Services } from '../services.js';
+import { inWorker } from '../worker/in-worker.js';
 import type { Plan } from './plan.js';
 
 /** A test run can name a local judge for private material, and the editor sees only the project's own. It asks first. */
@@ -12,10 +12,13 @@ export async function mayLeaveMachine(
   for (const root of new Set(plans.map((plan) => plan.root))) {
     const here = plans.filter((plan) => plan.root === root);
     // An assertion with no result may hold material that the cache, or another assertion, has seen judged.
-    const judgesOf = here.every(({ before }) => before) ? undefined : earlierJudgesIn(root);
-    const sendings = here.map(({ input, before }) => ({
+    const inputs = here.map(({ input }) => input as RecordedInput);
+    const onRecord = here.every(({ before }) => before)
+      ? []
+      : await inWorker('earlierJudgesOf', root, inputs);
+    const sendings = here.map(({ input, before }, at) => ({
       voters: input,
-      pieces: before ? [earlierJudges(before)] : (judgesOf?.(root, input as RecordedInput) ?? []),
+      pieces: before ? [earlierJudges(before)] : (onRecord[at] ?? []),
     }));
     const leaving = await findLeaving(await services.openProject(root), sendings);
     if (!(await confirmLeaving(services, leaving))) return false;

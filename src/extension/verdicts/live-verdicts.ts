@@ -1,18 +1,21 @@
 import { resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { messageOf } from '../../records/errors.js';
 import type { AssertionResult } from '../../records/result.js';
 import { mayHoldAssertions, type SourceCall } from '../source/calls.js';
 import { SourceTracker } from '../source/source-tracker.js';
 import type { Source } from '../source/source.js';
+import { screenful } from '../workspace/first-results.js';
 import { pathKey } from '../workspace/path-key.js';
 import { keyOf, type ResultRef } from '../workspace/project-results.js';
 import { oneAtATime } from '../workspace/one-at-a-time.js';
-import { pause } from '../../project/time-slices.js';
 import type { WorkspaceResults } from '../workspace/workspace-results.js';
 import { type Entry, entryOf } from './entry.js';
 
 const typingPauseMs = 200;
+/** Every extension shares this thread, so it is handed back between test files, and within a crowded one. */
+const resultsPerTurn = 200;
 
 /** A call in a document, with the results that came through it. */
 export interface Spot {
@@ -29,6 +32,7 @@ export class LiveVerdicts implements vscode.Disposable {
   private readonly documents = new Map<string, vscode.TextDocument>();
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly subscriptions: vscode.Disposable[];
+  private isPlaced = false;
   private timer: NodeJS.Timeout | undefined;
 
   readonly tracker = new SourceTracker((key) => this.documents.get(key)?.getText());
@@ -76,13 +80,13 @@ export class LiveVerdicts implements vscode.Disposable {
     return project && this.byRef.get(keyOf({ ...ref, root: project.root }));
   }
 
-  /** Some entries, without the wait for the others to be read and placed. */
-  async first(most: number): Promise<Entry[]> {
-    const entries = this.entries.slice(0, most);
-    if (entries.length > 0) return entries;
-    for (const { root, result } of await this.results.some(most)) {
+  /** A screenful of entries, without the wait for the others to be read and placed. */
+  async first(): Promise<Entry[]> {
+    if (this.isPlaced) return this.entries.slice(0, screenful);
+    const entries: Entry[] = [];
+    for (const { root, result } of await this.results.first) {
       entries.push(await this.entryOf(root, result));
-      await pause();
+      await setImmediate();
     }
     return entries;
   }
@@ -103,7 +107,8 @@ export class LiveVerdicts implements vscode.Disposable {
     const source = this.tracker.current(document.fileName);
     const spots = new Map<SourceCall, Entry[]>();
     for (const call of await source.calls()) if (call.isAssertion) spots.set(call, []);
-    for (const entry of known) {
+    for (const [at, entry] of [...known].entries()) {
+      if (at % resultsPerTurn === 0) await setImmediate();
       const followed = await this.tracker.follow(entry.root, entry.result).catch(() => []);
       const stale = followed.some(({ edited }) => edited);
       for (const call of new Set(followed.flatMap((site) => (site.source === source && site.now) || []))) {
@@ -111,7 +116,6 @@ export class LiveVerdicts implements vscode.Disposable {
         entries.push({ ...entry, stale });
         spots.set(call, entries);
       }
-      await pause();
     }
     return [...spots].map(([call, entries]) => ({ source, call, entries }));
   }
@@ -133,7 +137,8 @@ export class LiveVerdicts implements vscode.Disposable {
     const byFile = new Map<string, Set<Entry>>();
     const snapshots = new Set<string | undefined>();
     for (const { root, results } of this.results.projects) {
-      for (const result of results) {
+      for (const [at, result] of results.entries()) {
+        if (at % resultsPerTurn === 0 || result.file !== results[at - 1]?.file) await setImmediate();
         const entry = await this.entryOf(root, result);
         byRef.set(keyOf(entry), entry);
         for (const { file, snapshot } of result.sites) {
@@ -141,13 +146,13 @@ export class LiveVerdicts implements vscode.Disposable {
           byFile.set(key, (byFile.get(key) ?? new Set<Entry>()).add(entry));
           snapshots.add(snapshot);
         }
-        await pause();
       }
     }
     this.tracker.keepOnly(byFile, snapshots);
     this.entries = [...byRef.values()];
     this.byRef = byRef;
     this.byFile = byFile;
+    this.isPlaced = true;
     this.changed.fire();
   }
 }

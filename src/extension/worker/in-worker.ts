@@ -1,11 +1,8 @@
-import { once } from 'node:events';
+import { once, setMaxListeners } from 'node:events';
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { JudgeError, type JudgeErrorCode, messageOf } from '../../records/errors.js';
 import type { Jobs } from './jobs.js';
 import { buffersOf, pack, type Parcel, unpack } from './parcels.js';
-
-/** The worker keeps nothing that it cannot work out again, so an idle one gives its memory back. */
-const idleMs = 30_000;
 
 export interface JobRequest {
   name: keyof Jobs;
@@ -16,10 +13,8 @@ export interface JobRequest {
 export type JobReply = { value: Parcel } | { error: Error; code?: JudgeErrorCode };
 
 let running: { worker: Worker; failure: AbortSignal } | undefined;
-let pending = 0;
-let idleTimer: NodeJS.Timeout | undefined;
 
-/** Runs a job in the extension's worker thread, which starts on first need. It rejects as the job throws. */
+/** Runs a job in the extension's worker thread, which starts on first need and again if it stops. It rejects as the job throws. */
 export async function inWorker<Name extends keyof Jobs>(
   name: Name,
   ...args: Parameters<Jobs[Name]>
@@ -32,8 +27,6 @@ export async function inWorker<Name extends keyof Jobs>(
 async function ask(name: keyof Jobs, args: Parcel): Promise<JobReply> {
   const { worker, failure } = (running ??= start());
   const { port1, port2 } = new MessageChannel();
-  clearTimeout(idleTimer);
-  pending++;
   try {
     worker.postMessage({ name, args, port: port2 } satisfies JobRequest, [port2, ...buffersOf(args)]);
     return (await once(port1, 'message', { signal: failure }))[0] as JobReply;
@@ -41,7 +34,6 @@ async function ask(name: keyof Jobs, args: Parcel): Promise<JobReply> {
     throw failure.aborted ? failure.reason : error;
   } finally {
     port1.close();
-    if (--pending === 0) idleTimer = setTimeout(stop, idleMs).unref();
   }
 }
 
@@ -49,14 +41,14 @@ function start(): NonNullable<typeof running> {
   // Bundled code runs from dist/cjs, and the worker is built beside it.
   const worker = new Worker(new URL('extension-worker.js', import.meta.url));
   const failure = new AbortController();
-  worker.on('error', (cause) => {
+  // Each job that waits listens to it.
+  setMaxListeners(0, failure.signal);
+  const onStop = (cause: unknown): void => {
     if (running?.worker === worker) running = undefined;
     failure.abort(new Error(`Judge Lens's worker stopped: ${messageOf(cause)}`, { cause }));
-  });
+  };
+  worker.on('error', onStop);
+  // It runs the user's config file, where `process.exit` ends the thread alone.
+  worker.on('exit', (code) => onStop(`exit code ${code}`));
   return { worker, failure: failure.signal };
-}
-
-function stop(): void {
-  void running?.worker.terminate();
-  running = undefined;
 }

@@ -1,11 +1,11 @@
+import { setImmediate } from 'node:timers/promises';
 import { deserialize, serialize } from 'node:v8';
-import { pause } from '../../project/time-slices.js';
 
 const batchSize = 50;
 
 /**
  * A value on its way to or from the worker. A message is copied in one go, which for 10,000 cases would hold up the
- * host, so long lists travel as batches of bytes, and each side converts those in slices of time.
+ * host, so long lists travel as batches of bytes, and each side converts one batch a turn.
  */
 export type Parcel =
   | { whole: unknown }
@@ -14,13 +14,12 @@ export type Parcel =
   | { fields: [string, Parcel][] };
 
 export async function pack(value: unknown): Promise<Parcel> {
-  await pause();
   if (Array.isArray(value) && value.length > batchSize) {
     const batches: Uint8Array<ArrayBuffer>[] = [];
     for (let start = 0; start < value.length; start += batchSize) {
       // A copy owns its memory, and so can be transferred.
       batches.push(new Uint8Array(serialize(value.slice(start, start + batchSize))));
-      await pause();
+      await setImmediate();
     }
     return { batches };
   }
@@ -44,7 +43,6 @@ export function buffersOf(parcel: Parcel): ArrayBuffer[] {
 
 export async function unpack(parcel: Parcel): Promise<unknown> {
   if ('whole' in parcel) return parcel.whole;
-  await pause();
   if ('fields' in parcel) {
     const fields: [string, unknown][] = [];
     for (const [name, field] of parcel.fields) fields.push([name, await unpack(field)]);
@@ -57,7 +55,7 @@ export async function unpack(parcel: Parcel): Promise<unknown> {
   }
   for (const batch of parcel.batches) {
     items.push(...(deserialize(batch) as unknown[]));
-    await pause();
+    await setImmediate();
   }
   return items;
 }

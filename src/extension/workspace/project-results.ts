@@ -26,14 +26,13 @@ export function refOf(key: string): ResultRef {
   return { id: key.slice(0, space), root: key.slice(space + 1) };
 }
 
-/** What one project's `.judge/` folder holds. A result's object stays the same until its file changes. */
+/** What one project's `.judge/` folder holds, read in the worker. A result's object stays the same until its file changes. */
 export class ProjectResults {
   /** The latest results, by file and line. With none from a test, the verdicts in the cache. */
   results: readonly AssertionResult[] = [];
   /** Why some results may be missing. Each message names its file or folder. */
   problems: readonly string[] = [];
 
-  private byId = new Map<string, AssertionResult>();
   private readonly stored: RecordFolder<AssertionResult>;
   private votes: RecordFolder<EntryOf<'vote'>> | undefined;
   private hasTestResults = false;
@@ -48,27 +47,12 @@ export class ProjectResults {
     );
   }
 
-  find(id: string): AssertionResult | undefined {
-    return this.byId.get(id);
-  }
-
-  /**
-   * Some results, even while the first read is under way. Until that ends, only a test's first assertion is
-   * known to be current, since any other may be left over from a run that got further than the last.
-   */
-  some(most: number): AssertionResult[] {
-    if (this.results.length > 0) return this.results.slice(0, most);
-    const known = this.stored.values.filter((result) => result.ordinal === 0 && !isFromEditor(result));
-    // Showing a result takes parsing its test file, so they come from few files.
-    return known.sort(byPlace).slice(0, most);
-  }
-
   /** Reads what changed on disk, and resolves to whether anything did. */
   async refresh(): Promise<boolean> {
-    const storedChanged = await this.stored.refresh();
+    const storedChanged = this.stored.refresh();
     if (storedChanged) this.hasTestResults = !this.stored.values.every(isFromEditor);
     this.votes = this.hasTestResults ? undefined : (this.votes ?? this.openCache());
-    const votesChanged = await this.votes?.refresh();
+    const votesChanged = this.votes?.refresh();
     const wasReadOnly = this.isReadOnly;
     this.isReadOnly = this.hasTestResults && !canWrite(join(this.root, folders.results));
     if (!storedChanged && !votesChanged && wasReadOnly === this.isReadOnly) return false;
@@ -84,7 +68,6 @@ export class ProjectResults {
     const judgedHere = new Set(latest.filter(isFromEditor).map(materialOf));
     const cached = resultsFromCache(this.votes?.values ?? [], await this.policy(problems));
     this.results = [...latest, ...cached.filter((result) => !judgedHere.has(materialOf(result)))];
-    this.byId = new Map(this.results.map((result) => [result.id, result]));
     this.problems = problems;
     return true;
   }

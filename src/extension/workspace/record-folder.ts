@@ -1,8 +1,6 @@
-import { statSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../records/errors.js';
-import { pause } from '../../project/time-slices.js';
 
 /** Some file systems keep times in steps this long, so a folder changed so lately may change again unseen. */
 const coarsestClockMs = 2000;
@@ -36,19 +34,16 @@ export class RecordFolder<Value> {
     return [...this.files.values()].flatMap(({ problem }) => problem ?? []);
   }
 
-  /** Resolves to whether anything changed. */
-  async refresh(): Promise<boolean> {
+  /** Returns whether anything changed. */
+  refresh(): boolean {
     const folder = statSync(this.path, { throwIfNoEntry: false });
     const stamp = stampOf(this.path);
     if (stamp === this.settledStamp) return false;
     const isSettled = !folder || Math.abs(Date.now() - folder.ctimeMs) > coarsestClockMs;
-    const names = new Set(folder?.isDirectory() ? (await readdir(this.path)).filter(this.isRecord) : []);
+    const names = new Set(folder?.isDirectory() ? readdirSync(this.path).filter(this.isRecord) : []);
     let changed = false;
     for (const name of this.files.keys()) if (!names.has(name)) changed = this.files.delete(name);
-    for (const name of names) {
-      if (this.readIfChanged(name)) changed = true;
-      await pause();
-    }
+    for (const name of names) if (this.readIfChanged(name)) changed = true;
     this.settledStamp = isSettled ? stamp : undefined;
     return changed;
   }

@@ -1,36 +1,38 @@
 import { dirname } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { findProjectRoot } from '../../project/project.js';
-import { messageOf } from '../../records/errors.js';
 import type { AssertionResult } from '../../records/result.js';
+import { inWorker } from '../worker/in-worker.js';
+import type { RootedResult } from './first-results.js';
 import { pathKey } from './path-key.js';
-import { ProjectResults, type ResultRef } from './project-results.js';
+import type { ResultRef } from './project-results.js';
+import { type ShownProject, unreadable, withChanges } from './result-changes.js';
 import { oneAtATime } from './one-at-a-time.js';
-import { pause } from '../../project/time-slices.js';
 
 const pollMs = 500;
-const firstReadPollMs = 10;
 
-/** The live results of every project in the workspace. */
+/** A copy of the worker's results for every project in the workspace, kept up to date. */
 export class WorkspaceResults implements vscode.Disposable {
-  private readonly byRoot = new Map<string, ProjectResults>();
+  private byRoot = new Map<string, ShownProject>();
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly subscriptions: vscode.Disposable[];
   private readonly timer: NodeJS.Timeout;
-  private readonly reported = new Set<string>();
-  private needsDiscovery = true;
+  private roots: Promise<string[]> | undefined;
 
   /** Fires after results, problems or the list of projects changed. */
   readonly onDidChange = this.changed.event;
   /** Resolves once everything that is on disk now has been read. */
   readonly refresh = oneAtATime(() => this.read());
+  /** A screenful of results to show until `ready`. Whatever goes wrong with them, the first read reports. */
+  readonly first: Promise<RootedResult[]> = this.knownRoots()
+    .then((roots) => inWorker('firstResults', roots))
+    .catch(() => []);
   /** Resolves after the first read. */
-  readonly ready = this.refresh();
+  readonly ready = this.first.then(this.refresh);
 
-  constructor(private readonly log: vscode.LogOutputChannel) {
+  constructor() {
     const rediscover = (): void => {
-      this.needsDiscovery = true;
+      this.roots = undefined;
     };
     const manifests = vscode.workspace.createFileSystemWatcher('**/package.json', false, true, false);
     const onManifest = ({ path }: vscode.Uri): void => {
@@ -42,10 +44,6 @@ export class WorkspaceResults implements vscode.Disposable {
       manifests.onDidCreate(onManifest),
       manifests.onDidDelete(onManifest),
       vscode.workspace.onDidChangeWorkspaceFolders(rediscover),
-      vscode.workspace.onDidGrantWorkspaceTrust(() => {
-        this.byRoot.clear();
-        rediscover();
-      }),
       // A project that was moved in whole raises no event for its package.json.
       vscode.workspace.onDidOpenTextDocument(({ uri }) => {
         if (isInWorkspace(uri) && !this.byRoot.has(pathKey(rootOf(uri)))) rediscover();
@@ -55,27 +53,16 @@ export class WorkspaceResults implements vscode.Disposable {
   }
 
   /** Every folder with a `package.json`, whether or not it has results. */
-  get projects(): ProjectResults[] {
+  get projects(): ShownProject[] {
     return [...this.byRoot.values()];
   }
 
-  project(root: string): ProjectResults | undefined {
+  project(root: string): ShownProject | undefined {
     return this.byRoot.get(pathKey(root));
   }
 
   find({ root, id }: ResultRef): AssertionResult | undefined {
-    return this.project(root)?.find(id);
-  }
-
-  /** So many results as soon as they are read, or fewer once everything is. */
-  async some(most: number): Promise<{ root: string; result: AssertionResult }[]> {
-    for (;;) {
-      const isAllRead = await Promise.race([this.ready.then(() => true), sleep(firstReadPollMs, false)]);
-      const found = this.projects.flatMap((project) =>
-        project.some(most).map((result) => ({ root: project.root, result })),
-      );
-      if (isAllRead || found.length >= most) return found.slice(0, most);
-    }
+    return this.project(root)?.results.find((result) => result.id === id);
   }
 
   dispose(): void {
@@ -84,34 +71,36 @@ export class WorkspaceResults implements vscode.Disposable {
   }
 
   private async read(): Promise<void> {
-    const report = (error: unknown): false => {
-      if (!this.reported.has(messageOf(error))) this.log.warn(messageOf(error));
-      this.reported.add(messageOf(error));
-      return false;
-    };
-    let changed = this.needsDiscovery && (await this.discover().catch(report));
-    for (const project of this.projects) {
-      if (await project.refresh().catch(report)) changed = true;
-      await pause();
-    }
-    if (changed) this.changed.fire();
+    const roots = await this.knownRoots();
+    const changes = await inWorker('resultChanges', roots, vscode.workspace.isTrusted).catch(unreadable);
+    const before = this.projects;
+    const after = roots.map((root): ShownProject => {
+      const known = this.project(root) ?? { root, results: [], problems: [] };
+      if (typeof changes === 'string')
+        return known.problems[0] === changes ? known : { root, results: [], problems: [changes] };
+      const change = changes.find((other) => other.root === root);
+      return change ? withChanges(known, change) : known;
+    });
+    this.byRoot = new Map(after.map((project) => [pathKey(project.root), project]));
+    if (after.length !== before.length || after.some((project, at) => project !== before[at]))
+      this.changed.fire();
   }
 
-  private async discover(): Promise<true> {
-    this.needsDiscovery = false;
-    const manifests = await vscode.workspace.findFiles('**/package.json', '**/{node_modules,.git,.judge}/**');
-    const roots = [
-      ...(vscode.workspace.workspaceFolders ?? []).map(({ uri }) => findProjectRoot(uri.fsPath)),
-      ...manifests.map(({ fsPath }) => dirname(fsPath)),
-    ].sort();
-    const before = new Map(this.byRoot);
-    this.byRoot.clear();
-    for (const root of roots) {
-      const key = pathKey(root);
-      this.byRoot.set(key, before.get(key) ?? new ProjectResults(root, () => vscode.workspace.isTrusted));
-    }
-    return true;
+  private knownRoots(): Promise<string[]> {
+    return (this.roots ??= findRoots());
   }
+}
+
+async function findRoots(): Promise<string[]> {
+  // Where the editor's search fails, the folders themselves are still projects.
+  const manifests: vscode.Uri[] = await vscode.workspace
+    .findFiles('**/package.json', '**/{node_modules,.git,.judge}/**')
+    .then(undefined, () => []);
+  const roots = [
+    ...(vscode.workspace.workspaceFolders ?? []).map(({ uri }) => findProjectRoot(uri.fsPath)),
+    ...manifests.map(({ fsPath }) => dirname(fsPath)),
+  ].sort();
+  return [...new Map(roots.map((root) => [pathKey(root), root])).values()];
 }
 
 function isInWorkspace(uri: vscode.Uri): boolean {
