@@ -17,6 +17,9 @@ const entryPoints = {
   'embedded-host': 'src/providers/embedded/host/main.ts',
 };
 
+// The package needs Node 26, but the extension runs the same bundles on the editor's own Node.
+const target = 'node22';
+
 const external = ['vscode', '@playwright/test', 'vitest', '@jest/globals', 'ai', 'node-llama-cpp'];
 
 /** In CommonJS, each `import * as vscode` would copy the editor's hundreds of exports anew. */
@@ -40,7 +43,7 @@ const library = await build({
   splitting: true,
   format: 'esm',
   platform: 'node',
-  target: 'node20',
+  target,
   mainFields: ['module', 'main'],
   minifyWhitespace: true,
   minifySyntax: true,
@@ -60,7 +63,7 @@ await build({
   outdir: 'dist/cjs',
   format: 'cjs',
   platform: 'node',
-  target: 'node20',
+  target,
   minifyWhitespace: true,
   lineLimit: 160,
   // Babel, inside jiti, has one.

@@ -58,7 +58,7 @@ export function installMonitor(extensions: string): string {
     publisher: 'bench',
     name: 'monitor',
     version: '1.0.0',
-    engines: { vscode: '^1.100.0' },
+    engines: { vscode: '^1.101.0' },
     main: 'main.js',
     activationEvents: ['*'],
   };

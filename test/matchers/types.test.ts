@@ -77,7 +77,7 @@ test.each([
   expect(typeErrors(project.root, [`vitest.${ending}`], settings)).toEqual([]);
 });
 
-// Vitest 5 does not install on Node 20, so each version is stood in for by the head of its own declaration.
+// Only one Vitest is installed, so each version is stood in for by the head of its own declaration.
 test.each([
   ['3.2 and 4', 'T = any', 'T'],
   ['5', 'R extends void | Promise<void> = void, T = unknown', 'void, T'],

@@ -157,10 +157,9 @@ test("undici's global proxy is used, wrapped too, and without its time limit", a
   expect(server.seen).toHaveLength(1);
 });
 
-test('a proxy is found where undici 8 keeps it', async () => {
+test('a proxy is found where undici 6 keeps it', async () => {
   const { env, proxy } = await remoteGateway();
-  // undici 8 itself does not load on Node 20.
-  const slot = Symbol.for('undici.globalDispatcher.2');
+  const slot = Symbol.for('undici.globalDispatcher.1');
   const before = Reflect.get(globalThis, slot);
   onTestFinished(() => void Reflect.set(globalThis, slot, before));
   Reflect.set(globalThis, slot, new ProxyAgent(proxy.url));

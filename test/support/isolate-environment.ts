@@ -3,7 +3,6 @@ import { type AddressInfo, createServer } from 'node:net';
 
 // No test may reach a hosted provider, the model hub or the developer's own Ollama. Every default address
 // is pointed at a server of ours that hangs up, and every key and setting is removed.
-// It waits for the request, since Node 20's first fetch never settles if the peer closes before that.
 const deadEnd = createServer((socket) =>
   socket.on('error', () => undefined).once('data', () => socket.destroy()),
 ).listen(0, '127.0.0.1');

@@ -31,7 +31,7 @@ export class Lane {
   #tickets = 0;
 
   constructor() {
-    this.#admitted.on('idle', () => this.#setWidth(Infinity));
+    this.#admitted.addEventListener('idle', () => this.#setWidth(Infinity));
   }
 
   healthOf(model: string): ModelHealth {
