@@ -80,9 +80,10 @@ function undecided(votes: Vote[], passes: number, errors: number): JudgeError {
     message: 'No vote was cast.',
   };
   if (errors === votes.length) return new JudgeError(code, message);
+  const silent = new Set(votes.filter((vote) => vote.error).map(({ model }) => model));
   return new JudgeError(
     'UNDECIDED',
-    `The votes do not decide: ${passes} pass, ${votes.length - passes - errors} fail and ${errors} could not answer. ${message}`,
+    `The votes do not decide: ${passes} pass, ${votes.length - passes - errors} fail and ${errors} could not answer (${[...silent].join(', ')}). ${message}`,
   );
 }
 

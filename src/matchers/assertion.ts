@@ -1,12 +1,9 @@
-import { checkInput } from '../engine/input/check-input.js';
-import { destinationsByPrefix } from '../providers/destination.js';
-import { toErrorRecord } from '../records/errors.js';
-import { listOf, type RecordedInput } from '../records/input.js';
-import { type AssertionResult, type CallSite, outcomeOf } from '../records/result.js';
+import type { AssertionResult, CallSite } from '../records/result.js';
 import type { Verdict } from '../records/verdict.js';
 import { writeResult } from '../store/results.js';
 import { callSitesOf, captureStack, realNow } from './call-sites.js';
 import type { CurrentTest } from './current-test.js';
+import { type Ending, errorEnding, verdictEnding } from './ending.js';
 
 /** What kind of assertion was called. */
 export interface AssertionKind {
@@ -47,20 +44,15 @@ export class Assertion {
   }
 
   recordVerdict(verdict: Verdict): AssertionResult {
-    return this.record({ outcome: outcomeOf(verdict, this.kind.negated ?? false), verdict });
+    return this.record(verdictEnding(this.test.project, verdict, this.kind.negated ?? false));
   }
 
-  /** `given` is the judge input. It is kept if it is valid, so that the editor can judge it again. */
+  /** `given` is the judge input. */
   recordError(error: unknown, given?: unknown): AssertionResult {
-    const { root, settings } = this.test.project;
-    const input = validInput(given, root);
-    const judge = settings('JUDGE_MODEL')?.value;
-    const destinations = destinationsByPrefix(settings, listOf(input?.jury ?? input?.model ?? judge));
-    const meant = { input, judge, destinations };
-    return this.record({ outcome: 'error', error: { ...toErrorRecord(error), ...meant } });
+    return this.record(errorEnding(this.test.project, error, given));
   }
 
-  private record(ending: Pick<AssertionResult, 'outcome' | 'verdict' | 'error'>): AssertionResult {
+  private record(ending: Ending): AssertionResult {
     const { project, file, title, variant, runner, execution } = this.test;
     const { matcher, negated = false, soft = false, agent } = this.kind;
     const { sites, at } = this;
@@ -78,13 +70,5 @@ export class Assertion {
     if (isLastAttempt) execution.polls.delete(key);
     else execution.polls.set(key, ordinal);
     return ordinal;
-  }
-}
-
-function validInput(given: unknown, root: string): RecordedInput | undefined {
-  try {
-    return checkInput(given, root);
-  } catch {
-    return undefined;
   }
 }

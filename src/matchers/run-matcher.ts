@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
 import { checkMinScore } from '../engine/input/check-input.js';
 import { judge } from '../engine/judge.js';
-import { assertSureFail, holdTo } from '../engine/tally.js';
-import { invalidInput, JudgeError, toErrorRecord } from '../records/errors.js';
+import { holdTo } from '../engine/tally.js';
+import { type ErrorRecord, invalidInput, JudgeError } from '../records/errors.js';
 import { describeIssues } from '../records/issues.js';
 import type { JudgeInput } from '../records/input.js';
 import { plainText } from '../records/plain-text.js';
@@ -57,23 +57,20 @@ function runMatcher(
   };
 
   const report = async (signal: AbortSignal, awaited: Promise<void>): Promise<MatcherResult> => {
-    const deciding = decide(signal).then((verdict) => {
-      if (kind.negated) assertSureFail(verdict);
-      return verdict;
-    });
-    const [decision] = await Promise.allSettled([deciding]);
+    const [decision] = await Promise.allSettled([decide(signal)]);
     await awaited;
     signal.throwIfAborted();
     assertion.locateAgain();
-    if (decision.status === 'rejected') {
-      assertion.recordError(decision.reason, input);
+    const { verdict, error } =
+      decision.status === 'rejected'
+        ? assertion.recordError(decision.reason, input)
+        : assertion.recordVerdict(decision.value);
+    if (!verdict) {
       // A new error, because a cause would be printed as it came, and a server's reply can echo a key.
-      const { code, message } = toErrorRecord(decision.reason);
-      const error = new JudgeError(code, `${name} could not be judged. ${plainText(message)}`);
-      throw pointAt(error, assertion.stack);
+      const { code, message } = error as ErrorRecord;
+      const unjudged = new JudgeError(code, `${name} could not be judged. ${plainText(message)}`);
+      throw pointAt(unjudged, assertion.stack);
     }
-    const verdict = decision.value;
-    assertion.recordVerdict(verdict);
     const text = [heading, '', expectedLine(verdict, kind.negated), verdictText(verdict)].join('\n');
     await test.attach?.(`${name}: ${headlineOf(verdict)}`, text);
     return { pass: verdict.pass, message: () => text };

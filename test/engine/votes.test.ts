@@ -47,7 +47,7 @@ test('pass, garbage and fail are the same error in all six orders', async () => 
     );
   }
   expect([...new Set(errors)]).toEqual([
-    expect.stringMatching(/^UNDECIDED .*1 pass, 1 fail and 1 could not answer/),
+    expect.stringMatching(/^UNDECIDED .*1 pass, 1 fail and 1 could not answer \(\S+\)/),
   ]);
 });
 

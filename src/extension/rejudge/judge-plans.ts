@@ -1,9 +1,9 @@
 import { type Job, judgeMany } from '../../calibration/judge-many.js';
 import type { RunOptions } from '../../engine/judgement.js';
+import { verdictEnding } from '../../matchers/ending.js';
 import type { Project } from '../../project/project.js';
 import { type CacheMode, cacheModeOf } from '../../project/run-settings.js';
 import { type ErrorRecord, JudgeError } from '../../records/errors.js';
-import { outcomeOf } from '../../records/result.js';
 import type { ResultDraft } from '../../store/results.js';
 import type { Services } from '../services.js';
 import { titleOf } from '../verdicts/wording.js';
@@ -24,7 +24,7 @@ export interface Judging {
   onVerdict?(plan: Plan, judged: ResultDraft): void;
 }
 
-/** Judges the plans under one progress notice. Errors are shown, and change no result. */
+/** Judges the plans under one progress notice. Where the judge gives no verdict, its error is shown and no result changes. */
 export async function judgePlans(
   services: Services,
   plans: readonly Plan[],
@@ -46,12 +46,7 @@ export async function judgePlans(
         (plan, { verdict, error }) => {
           if (plans.length > 1) progress.report({ increment: 100 / plans.length });
           if (!verdict) return void errors.push(error);
-          const after = {
-            ...plan.draft,
-            verdict,
-            error: undefined,
-            outcome: outcomeOf(verdict, plan.draft.negated),
-          };
+          const after = { ...plan.draft, ...verdictEnding(project, verdict, plan.draft.negated) };
           judging.onVerdict?.(plan, after);
           changes[places.get(plan) as number] = { title: titleOf(after), before: plan.before, after };
         },
