@@ -1,7 +1,7 @@
 import { failureOf, generated, mockJudge, oneTurn, projectRoot, says } from './support.js';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { APICallError, wrapLanguageModel } from 'ai';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { builtInCheckOf } from '../../src/agent/built-in-checks.js';
 import { type EvalDriver, judgeModel, judgeVariant } from '../../src/agent/index.js';
@@ -126,12 +126,12 @@ describe('built-in checks', () => {
     expect(rubric).toEqual(rules.map((rule) => expect.stringContaining(`obeys this rule: ${rule}`)));
   });
 
-  test('thresholds cross the scales without a slip', () => {
+  test('thresholds cross the scales without a slip', async () => {
     const percentOf = (minScore: number) =>
       builtInCheckOf('rubric', ['A', { minScore }]).input.minScore ?? 100;
     for (let percent = 2; percent <= 100; percent++) expect(percentOf(percent / 100)).toBe(percent);
     expect(checkMinScore(percentOf(0.01))).toBeCloseTo(1, 2);
-    fc.assert(
+    await fc.assert(
       fc.property(fc.integer({ min: 1, max: 7 }), fc.nat(7), (needed, spare) => {
         const passes = (met: number) =>
           scoreOf(

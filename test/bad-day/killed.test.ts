@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { loadDataset } from '../../src/calibration/dataset/read.js';
 import { readResults } from '../../src/store/results.js';

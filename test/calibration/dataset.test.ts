@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { labelMaterial } from '../../src/calibration/dataset/add-cases.js';
 import { appendCases, applyTextEdits, changeCase, confirmAll } from '../../src/calibration/dataset/edit.js';
@@ -171,9 +171,9 @@ describe('editing', () => {
     }
   });
 
-  test('whatever the layout, appending only inserts, and a change reads back', () => {
+  test('whatever the layout, appending only inserts, and a change reads back', async () => {
     const gap = fc.constantFrom('', ' ', '\n', '\r\n\t', ' // a, b ]\n', ' /* , */ ');
-    fc.assert(
+    await fc.assert(
       fc.property(
         fc.array(gap, { minLength: 3, maxLength: 3 }),
         fc.nat(2),

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { agreementOf, chanceOf } from '../../src/calibration/figures/agreement.js';
 import { fisherP, mcNemarMidP, trialsToBound, upperBound } from '../../src/calibration/figures/statistics.js';
@@ -61,9 +61,9 @@ test('a figure with nothing behind it is null', () => {
   });
 });
 
-test('intervals hold their estimates, and the cases still needed are the fewest that do', () => {
+test('intervals hold their estimates, and the cases still needed are the fewest that do', async () => {
   const some = fc.integer({ min: 1, max: 60 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.tuple(some, fc.nat(20), fc.nat(20), some), (counts) => {
       const { accuracy, accuracyInterval, falsePassRate, falsePassRateUpper, falsePass, trueFail } =
         agreementFrom(counts);

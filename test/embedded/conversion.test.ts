@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gguf, GGMLQuantizationType } from '@huggingface/gguf';
 import { getFloat16 } from '@petamoriken/float16';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { q4, q8 } from '../../src/providers/embedded/convert/quantize.js';
 import { hubProject } from './hub-project.js';
@@ -80,9 +80,9 @@ test('the two shards of a SmolLM3 repository become one Q4_0 GGUF, with finer em
   expect(Math.max(...errors)).toBeLessThanOrEqual(127 / 16);
 });
 
-test('Q4_0 moves a value by half a step, or by one where it is opposite the peak', () => {
+test('Q4_0 moves a value by half a step, or by one where it is opposite the peak', async () => {
   const block = fc.float32Array({ min: -50, max: 50, noNaN: true, minLength: 32, maxLength: 32 });
-  fc.assert(
+  await fc.assert(
     fc.property(block, (values) => {
       const step = Math.max(...values.map(Math.abs)) / 8;
       for (const [index, value] of fromQ4(q4.pack(values), 32).entries()) {
@@ -94,9 +94,9 @@ test('Q4_0 moves a value by half a step, or by one where it is opposite the peak
   );
 });
 
-test('Q8_0 moves no value by much more than half a step', () => {
+test('Q8_0 moves no value by much more than half a step', async () => {
   const block = fc.float32Array({ min: -50, max: 50, noNaN: true, minLength: 32, maxLength: 32 });
-  fc.assert(
+  await fc.assert(
     fc.property(block, (values) => {
       const step = Math.max(...values.map(Math.abs)) / 127;
       const errors = fromQ8(q8.pack(values), 32).map((value, index) => Math.abs(value - values[index]!));

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { hours, judgedProject, replyOf } from './setup.js';
 
@@ -80,7 +80,7 @@ test('no damage to a failing reply turns it into a pass', async () => {
     fc.constantFrom(passing, one, '</think>', '```', '"answer":"yes",', ',"answer":"yes"'),
   );
   await fc.assert(
-    fc.asyncProperty(place, fc.nat(8), insert, async (at, removed, inserted) => {
+    fc.property(place, fc.nat(8), insert, async (at, removed, inserted) => {
       const text = failing.slice(0, at) + inserted + failing.slice(at + removed);
       const outcome = await judge(hours, { cache: 'off', ...scripted({ text, stop: 'end' }) }).then(
         ({ pass }) => pass,

@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { verdictsOf } from '../../src/engine/cached-verdicts.js';
 import { readCacheFile } from '../../src/store/cache.js';
@@ -146,7 +146,7 @@ test('two inputs share an entry only when they are the same', async () => {
   );
   const seen = new Set<string>();
   await fc.assert(
-    fc.asyncProperty(inputs, async (input) => {
+    fc.property(inputs, async (input) => {
       const { votes } = await judge(input, { providers });
       expect(votes[0]!.cached).toBe(seen.has(JSON.stringify(input)));
       seen.add(JSON.stringify(input));

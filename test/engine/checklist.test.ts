@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { atEveryJoint, cutSentence, separateSentences } from '../../src/engine/checklist/prose.js';
 import { sentencesOf } from '../../src/engine/checklist/sentences.js';
@@ -271,12 +271,12 @@ test('a stop after an initial or a street ends the sentence only before a word t
   ]);
 });
 
-test('cutting into sentences loses nothing but spaces', () => {
+test('cutting into sentences loses nothing but spaces', async () => {
   const piece = fc.oneof(
     fc.string({ unit: 'grapheme' }),
     fc.constantFrom('. ', '\n', '。', 'Dr. ', '1. ', '? A', 'word '.repeat(900)),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece), (pieces) => {
       const text = pieces.join('');
       expect(sentencesOf(text).join('').replace(/\s/g, '')).toBe(text.replace(/\s/g, ''));

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { promptsOf } from '../../src/engine/prompt-text.js';
 import { quoteFinder } from '../../src/records/quotes.js';
@@ -236,10 +236,10 @@ describe('finding a quote', () => {
     expect(findQuote('船は九時に出ます。', '「九時に」')).toEqual([{ start: 2, end: 5 }]);
   });
 
-  test('any run of words is found where it stands, however it is spaced and cased', () => {
+  test('any run of words is found where it stands, however it is spaced and cased', async () => {
     const word = fc.constantFrom('pier', 'Été', '12', '3.5', 'пирс', '船', '$');
     const gap = fc.constantFrom(' ', '\n', ' - ', ', ', ' **', '” ');
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(word, { minLength: 1 }), gap, gap, (words, written, retyped) => {
         const run = words.join(written);
         const ranges = findQuote(`Before: ${run} (after)`, words.join(retyped).toUpperCase());

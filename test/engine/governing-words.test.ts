@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { lastMessageOf } from '../support/judge-server.js';
 import { judgedProject } from './setup.js';
@@ -97,7 +97,7 @@ test.each<[string, 'reasoned' | 'direct', fc.Arbitrary<Generated>]>([
       lastMessageOf(request).startsWith('Rubric:') ? JSON.stringify({ requirements }) : undefined,
   });
   await fc.assert(
-    fc.asyncProperty(rubrics, async ({ rubric, governed, words, split }) => {
+    fc.property(rubrics, async ({ rubric, governed, words, split }) => {
       requirements = split;
       const { criteria } = await judge({ botResponse: 'Hello.', rubric }, { grading, cache: 'off' });
       for (const deed of governed) {

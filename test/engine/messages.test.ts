@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseDataset } from '../../src/calibration/dataset/read.js';
 import { withReply } from '../../src/calibration/probe/replies.js';
@@ -311,7 +311,7 @@ describe('the whole reply', () => {
     ]);
   });
 
-  test('loses no word and no call, gains no thought, and reads the same once recorded', () => {
+  test('loses no word and no call, gains no thought, and reads the same once recorded', async () => {
     const kinds = fc.array(fc.constantFrom('text', 'thinking', 'tool_use', 'tool_result'), { maxLength: 5 });
     const property = fc.property(fc.array(kinds, { minLength: 1, maxLength: 4 }), (messages) => {
       const parts = messages.map((types, at) =>
@@ -342,6 +342,6 @@ describe('the whole reply', () => {
       expect(response?.toolCalls?.map(({ name }) => name) ?? []).toEqual(marks('tool_use'));
       expect(JSON.stringify(checked(input))).toBe(JSON.stringify(input));
     });
-    fc.assert(property, { seed: 13, numRuns: 300 });
+    await fc.assert(property, { seed: 13, numRuns: 300 });
   });
 });

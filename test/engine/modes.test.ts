@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { statementsOf } from '../../src/engine/checklist/statements.js';
 import { promptsOf } from '../../src/engine/prompt-text.js';
@@ -230,10 +230,10 @@ describe('grounding and reference answers', () => {
     expect(criteria.map(({ criterion }) => criterion)).toEqual(expected);
   });
 
-  test('every word of a reply is in some statement', () => {
+  test('every word of a reply is in some statement', async () => {
     const opening = fc.constantFrom('', '- ', '  - ', '    1. ', '# ', '## ', '  ', '---\n');
     const ending = fc.constantFrom('', ':', '.', '. And:', '\n');
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(fc.tuple(opening, ending), { minLength: 1 }), (lines) => {
         const reply = lines.map(([before, after], index) => `${before}W${index}x${after}`).join('\n');
         const checked = statementsOf(reply).join(' ');

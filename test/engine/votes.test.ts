@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { holdTo, tally } from '../../src/engine/tally.js';
 import type { Vote } from '../../src/records/verdict.js';
@@ -64,13 +64,13 @@ test('an errored vote that cannot change the outcome is shown, and matters again
   expect(() => holdTo(verdict, 90)).toThrow('do not decide');
 });
 
-test('the outcome is what every way of filling in the errors agrees on, in any order', () => {
+test('the outcome is what every way of filling in the errors agrees on, in any order', async () => {
   const ballots = fc.array(fc.option(fc.array(fc.boolean(), { minLength: 4, maxLength: 4 })), {
     minLength: 1,
     maxLength: 7,
   });
   const cost = { calls: 0, ms: 0 };
-  fc.assert(
+  await fc.assert(
     fc.property(ballots, fc.constantFrom(undefined, 25, 50, 75), (answers, minScore) => {
       const votes = answers.map((mets, sample): Vote => ({
         model: 'm',

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { literalInputOf } from '../../src/extension/rejudge/edited-input.js';
 import { findCalls, fingerprintOf } from '../../src/extension/source/calls.js';
@@ -70,7 +70,7 @@ test.each([
 
 test('reads any string as JavaScript does', () =>
   fc.assert(
-    fc.asyncProperty(fc.string({ unit: 'binary' }), async (text) => {
+    fc.property(fc.string({ unit: 'binary' }), async (text) => {
       const input = await literalOf(
         `expect({ botResponse: ${JSON.stringify(text)}, rubric: 'r' }).toPassRubric()`,
       );
@@ -83,7 +83,7 @@ test('half-typed code never throws', () => {
   const code =
     "const a = [`x${b.c[0]}`, ...d]; test('t', async ({ e }) => { await expect({ a, f: g(e) }).not.toPassRubric({ h: 1 }); });";
   return fc.assert(
-    fc.asyncProperty(fc.nat(code.length), fc.nat(12), async (at, length) => {
+    fc.property(fc.nat(code.length), fc.nat(12), async (at, length) => {
       for (const call of await assertionsIn(code.slice(0, at) + code.slice(at + length))) {
         expect(fingerprintOf(call)).toContain('toPassRubric');
         expect(literalInputOf(call)?.rubric).toBeUndefined();

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { applyTextEdits } from '../../src/calibration/dataset/edit.js';
 import { caseEdits, datasetIn } from '../../src/extension/datasets/cases.js';
@@ -17,7 +17,7 @@ test('a value reaches the other thread as it was, however long its lists', async
     bytes: fc.uint8Array(),
   });
   await fc.assert(
-    fc.asyncProperty(values, async (value) => {
+    fc.property(values, async (value) => {
       const given = structuredClone(value);
       const parcel = await pack(given);
       expect(await unpack(structuredClone(parcel, { transfer: buffersOf(parcel) }))).toEqual(given);

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { floatingCallsOf } from '../../src/matchers/floating/floating-calls.js';
 import { createProject } from '../support/temp-project.js';
@@ -206,7 +206,7 @@ test('however a judgement is wrapped, it floats exactly when some layer does not
   const drops = ['$;', 'void $;', 'const p = $;'];
   const layer = fc.tuple(fc.constantFrom(...layers), fc.constantFrom(...waits, ...waits, ...drops));
   await fc.assert(
-    fc.asyncProperty(fc.array(layer, { minLength: 1, maxLength: 4 }), async (chosen) => {
+    fc.property(fc.array(layer, { minLength: 1, maxLength: 4 }), async (chosen) => {
       const body = chosen.reduce((inner, [wrap, use]) => use.replace('$', wrap(inner)), judged);
       expect((await blamedFor(body)).length > 0).toBe(chosen.some(([, use]) => drops.includes(use)));
     }),

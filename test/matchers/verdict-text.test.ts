@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { tally } from '../../src/engine/tally.js';
 import { verdictText } from '../../src/matchers/verdict-text.js';
@@ -85,9 +85,9 @@ test('agent checks show scores from 0 to 1', () => {
   );
 });
 
-test('no text from a user or a model can add a line or a control character', () => {
+test('no text from a user or a model can add a line or a control character', async () => {
   const hostile = fc.string({ unit: fc.constantFrom(...'a \n\r\t\b\x1b\x07\x85\x9b\u2028\u202e[') });
-  fc.assert(
+  await fc.assert(
     fc.property(hostile, hostile, hostile, hostile, (model, criterion, why, quote) => {
       const lines = textOf([
         vote(model, [{ criterion, met: false, why, quote: { text: quote, found: false } }]),

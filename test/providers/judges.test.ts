@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { recordedVerdicts } from '../../src/calibration/recorded.js';
 import { judge } from '../../src/engine/judge.js';
@@ -387,10 +387,10 @@ describe('an id', () => {
     expect([gateway.asked.length, ollama.asked.length]).toEqual([0, 1]);
   });
 
-  test('has one spelling, which means the same model, and gateway/ takes anything', () => {
+  test('has one spelling, which means the same model, and gateway/ takes anything', async () => {
     const piece = fc.constantFrom('gateway/', 'Gateway/', 'provider/', 'OpenAI/', 'local/', 'm', '/', ' ');
     const ids = fc.array(piece, { maxLength: 5 }).map((pieces) => pieces.join(''));
-    fc.assert(
+    await fc.assert(
       fc.property(ids, (written) => {
         const { id, servedBy, name } = parseModelId(written);
         expect(parseModelId(id)).toMatchObject({ id, servedBy, name });

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { inspect } from 'node:util';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { openProject } from '../../src/project/project.js';
 import { scrub } from '../../src/providers/secrets.js';
@@ -217,9 +217,9 @@ describe('a custom provider', () => {
   });
 });
 
-test('no run of eight characters of a key survives scrubbing, and other text does', () => {
+test('no run of eight characters of a key survives scrubbing, and other text does', async () => {
   const words = fc.stringMatching(/^[ -/:-@]{0,20}$/).filter((text) => !/\*\*|\.\.\./.test(text));
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.stringMatching(/^[A-Za-z0-9]{24,60}$/),
       fc.nat(15),

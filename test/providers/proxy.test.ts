@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import { type AddressInfo, connect } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Agent, getGlobalDispatcher, ProxyAgent, RetryAgent, setGlobalDispatcher } from 'undici';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { completion, errorOf, gatewayWith, projectWith, serve, serveOllama } from './servers.js';
@@ -113,7 +113,7 @@ test('NO_PROXY exempts a host and its subdomains, and no host that merely ends a
   const others = ['', 'orp.invalid', `a.${host}`, 'judge', `${host}:1`, '.'];
   const lists = fc.array(fc.constantFrom(...exempting, ...others), { maxLength: 3 });
   await fc.assert(
-    fc.asyncProperty(lists, fc.constantFrom(',', ', ', ' '), async (entries, separator) => {
+    fc.property(lists, fc.constantFrom(',', ', ', ' '), async (entries, separator) => {
       vi.stubEnv('NO_PROXY', entries.join(separator));
       proxy.seen.length = 0;
       await ask();

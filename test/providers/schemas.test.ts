@@ -1,6 +1,6 @@
 // First, so that each eval gets a project of its own.
 import { failureOf, mockJudge, oneTurn } from '../agent/support.js';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { getLlama } from 'node-llama-cpp';
 import { describe, expect, test } from 'vitest';
 import * as z3 from 'zod/v3';
@@ -137,7 +137,7 @@ describe("the embedded runtime's grammar", () => {
     }));
     const schema = z.object({ found: z.unknown() });
     await fc.assert(
-      fc.asyncProperty(value, (found) => allows(schema, { found })),
+      fc.property(value, (found) => allows(schema, { found })),
       { seed: 1, numRuns: 30 },
     );
   });

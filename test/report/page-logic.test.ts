@@ -1,12 +1,12 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseDataset } from '../../src/calibration/dataset/read.js';
 import { pageMessageSchema } from '../../src/records/messages.js';
 import { marksOf, segmentsOf } from '../../webview/judged/marks.js';
 import { nextAfter, queueOf } from '../../webview/labels/queue.js';
 
-test('highlighting never changes the text, however quotes overlap', () => {
-  fc.assert(
+test('highlighting never changes the text, however quotes overlap', async () => {
+  await fc.assert(
     fc.property(fc.string({ minLength: 1 }), fc.array(fc.tuple(fc.nat(), fc.nat())), (text, pairs) => {
       const marks = pairs.map(([from, length], item) => {
         const start = from % text.length;
