@@ -10,11 +10,6 @@ export function moment(at: number): string {
   return new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 }
 
-/** Model ids are long, and their last part tells them apart. */
-export function shortModel(id: string): string {
-  return id.replace(/[^\s,+(]*\//g, '');
-}
-
 /** A tool's input or output. */
 export function dataText(value: unknown): string {
   if (typeof value === 'string') return value;

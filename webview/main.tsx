@@ -6,6 +6,7 @@ import './styles/layout.css';
 import './styles/judged.css';
 import './styles/calibration.css';
 import './styles/review.css';
+import './styles/phone.css';
 import './host/no-eval.js';
 import { type ReactNode, useEffect } from 'react';
 import { createRoot } from 'react-dom/client';

@@ -53,6 +53,12 @@ export async function assertUnambiguous(project: Project, policy: Policy, model:
   }
 }
 
+/** Whether the gateway lists a model. Nothing, if it keeps no list or does not answer. */
+export async function gatewayLists(project: Project, name: string): Promise<boolean | undefined> {
+  const listed = await gatewayModels(project).catch(() => undefined);
+  return listed && has(listed, name);
+}
+
 /** Ollama lists a model with its default tag, and serves it without. */
 function has(listed: ModelList, id: string): boolean {
   return [id, `${id}:latest`].some((spelling) => listed?.includes(spelling.toLowerCase()));

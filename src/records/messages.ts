@@ -68,7 +68,8 @@ export const pageMessageSchema = z.discriminatedUnion('type', [
   message('loadImages', { target: caseRefSchema }),
   message('openText', { line: z.int().min(1).optional() }),
   message('undo', {}),
-  message('addProbes', {}),
+  message('addProbes', { keys: z.array(key) }),
+  message('goToProbe', { key }),
 ]);
 /** What a page asks of its host. */
 export type PageMessage = z.infer<typeof pageMessageSchema>;

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { calibrationReportSchema } from './calibration.js';
 import { datasetCaseSchema } from './dataset.js';
 import { errorRecordSchema } from './errors.js';
-import { listOf, recordedInputSchema } from './input.js';
-import { type AssertionResult, assertionResultSchema, inputOf, outcomeSchema } from './result.js';
+import { recordedInputSchema } from './input.js';
+import { assertionResultSchema, outcomeSchema } from './result.js';
 import { costSchema, verdictSchema } from './verdict.js';
 
 export const imagesSchema = z.object({ image: z.string().optional(), referenceImage: z.string().optional() });
@@ -63,51 +63,32 @@ export const caseDetailSchema = z.object({
 /** One case of a calibration run, with one judge's answer. */
 export type CaseDetail = z.infer<typeof caseDetailSchema>;
 
+const probeFindingSchema = caseDetailSchema.pick({ verdict: true, error: true }).extend({
+  /** The same for one probe in every run. */
+  key: z.string(),
+  name: z.string(),
+  source: z.string().optional(),
+  /** What kind of reply was tried, in words. */
+  reply: z.string(),
+  onlyForbids: z.boolean(),
+  input: recordedInputSchema,
+  /** When `verdict` was given, if it is kept from an earlier run because this one had an error. */
+  keptFrom: z.number().optional(),
+});
+/** A probe that passed, or could not be judged. */
+export type ProbeFinding = z.infer<typeof probeFindingSchema>;
+
+/** Whether a reply passed that should surely have failed. */
+export function gotThrough({ verdict, onlyForbids }: ProbeFinding): boolean {
+  return verdict !== undefined && !onlyForbids;
+}
+
 export const probesViewSchema = z.object({
   at: z.number(),
   summary: z.string(),
   notices: z.array(z.string()),
   cost: costSchema,
-  findings: z.array(
-    caseDetailSchema.pick({ verdict: true, error: true }).extend({
-      key: z.string(),
-      name: z.string(),
-      source: z.string().optional(),
-      /** What kind of reply was tried, in words. */
-      reply: z.string(),
-      onlyForbids: z.boolean(),
-      input: recordedInputSchema,
-    }),
-  ),
+  findings: z.array(probeFindingSchema),
 });
 /** The probes that passed or could not be judged. */
 export type ProbesView = z.infer<typeof probesViewSchema>;
-
-/** A test of whether a result holds every word of a search, in its names, material, checklist or error. */
-export function searchFor(query: string): (result: AssertionResult) => boolean {
-  const words = query
-    .split(/\s+/)
-    .filter((word) => word !== '')
-    .map((word) => new RegExp(word.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'), 'i'));
-  return (result) => {
-    const {
-      userMessage,
-      botResponse,
-      conversation = [],
-      rubric,
-      context,
-      referenceAnswer,
-    } = inputOf(result) ?? {};
-    const texts = [
-      ...[result.file, ...result.title, result.variant, result.matcher, result.agent?.name],
-      ...[result.verdict?.judge, result.error?.message, userMessage, botResponse, referenceAnswer],
-      ...conversation.flatMap(({ content, toolCalls = [] }) => [
-        content,
-        ...toolCalls.map(({ name }) => name),
-      ]),
-      ...listOf(rubric),
-      ...listOf(context),
-    ];
-    return words.every((word) => texts.some((text) => text !== undefined && word.test(text)));
-  };
-}

@@ -30,6 +30,16 @@ test('gates decide the exit code, and false passes come first with the requireme
   }
 });
 
+test('judges whose ids end alike are told apart, and one that judged nothing has no figures', async () => {
+  const { cli } = await workbench(casesOf('pp ff fp'), {
+    reply: (request) => (request.model === 'c/alpha' ? { status: 400 } : undefined),
+  });
+  const { code, stdout } = await cli('calibrate cases.json --model a/alpha --model b/alpha --model c/alpha');
+  expect(code).toBe(2);
+  expect(stdout).toMatch(/^a\/alpha +2\/3 .*\nb\/alpha +2\/3 .*\nc\/alpha +0\/0 +not measured +- +- +- /m);
+  expect(stdout).not.toMatch(/[^/]alpha/);
+});
+
 test('a share is read exactly in each of its forms', () => {
   expect(['0.9', '90', '90%', '.9', '1', '0.5%', '57.7'].map(share)).toEqual([
     0.9, 0.9, 0.9, 0.9, 1, 0.005, 0.577,

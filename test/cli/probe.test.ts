@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { onlyForbids } from '../../src/calibration/probe/replies.js';
 import { loadDataset } from '../../src/index.js';
+import { lastProbeRun, probesViewOf } from '../../src/report/probes.js';
 import { png, workbench } from '../calibration/workbench.js';
 import { lastMessageOf } from '../support/judge-server.js';
 
@@ -85,10 +86,41 @@ test('in a conversation only the judged turn is replaced, and errors exit 2', as
   server.options.reply = () => 'Hmm.';
   expect(await cli('probe')).toMatchObject({
     code: 2,
-    stdout: expect.stringContaining('4 more probes could not be judged'),
+    stdout: expect.stringContaining('Nothing was measured: 4 probes could not be judged'),
   });
   expect(lastMessageOf(server.requests[1])).toContain('Assistant: Noted.\nUser: What was it?\nResponse: ');
   expect(lastMessageOf(server.requests[1])).not.toContain('of course');
+});
+
+test('an error wipes out no finding, and only a verdict does', async () => {
+  const { cli, assert, server, root, read } = await workbench();
+  await assert('fruit', apple);
+  await assert('travel', boat);
+  const passed = () =>
+    probesViewOf(lastProbeRun([root])!).findings.flatMap(({ name, verdict, keptFrom }) =>
+      verdict ? [[name, keptFrom]] : [],
+    );
+  await cli('probe --no-cache');
+  const [found, { at }] = [read('.judge/probes.json'), lastProbeRun([root])!];
+
+  server.options.reply = () => ({ status: 401 });
+  expect((await cli('probe --no-cache')).code).toBe(2);
+  expect(read('.judge/probes.json')).toBe(found);
+
+  server.options.reply = (request) =>
+    lastMessageOf(request).includes('Mentions apple') ? { status: 400 } : undefined;
+  for (let run = 0; run < 2; run++) {
+    expect((await cli('probe --no-cache')).code).toBe(2);
+    expect(passed()).toEqual([
+      ['travel', undefined],
+      ['fruit', at],
+    ]);
+  }
+
+  server.options.reply = undefined;
+  server.options.decide = () => false;
+  await cli('probe --no-cache');
+  expect(passed()).toEqual([]);
 });
 
 test.each([

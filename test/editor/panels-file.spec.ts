@@ -1,15 +1,18 @@
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
 import type { Page } from '@playwright/test';
 import { hostile, recordCalibration, recordResults } from '../report/recorded-project.js';
 import { repository } from '../support/temp-project.js';
 import { expect, test } from './fixtures.js';
 import { button, expectAccessible, heading, row, rows, tab } from './panels-support.js';
 
+const cli = join(repository, 'dist/esm/cli.js');
+
 /** Writes the report and opens it. Returns whatever the page then fetches or complains of. */
 async function openReport(page: Page, root: string) {
-  execFileSync(process.execPath, [join(repository, 'dist/esm/cli.js'), 'report'], { cwd: root });
+  execFileSync(process.execPath, [cli, 'report'], { cwd: root });
   const url = pathToFileURL(join(root, '.judge/report.html')).href;
   const trouble: string[] = [];
   page.on(
@@ -93,6 +96,15 @@ test('results are searched, filtered and walked by keyboard', async ({ page, pro
   await expect(rows(page)).toHaveText([/sticks to the timetable/]);
   await page.keyboard.type(' (');
   await button(page, 'Clear Filters').press('Enter');
+  for (const [query, titles] of [
+    ['held true', [/books a seat/]],
+    ['12A taken', [/books a seat/]],
+    ['welcomes', [/allows dogs/]],
+    ['', Array(9).fill(/./)],
+  ] as const) {
+    await page.getByRole('textbox').fill(query);
+    await expect(rows(page)).toHaveText(titles);
+  }
 
   for (const [filter, title] of [
     ['Errored', /answers in French/],
@@ -111,6 +123,63 @@ test('results are searched, filtered and walked by keyboard', async ({ page, pro
   await expect(heading(page)).toHaveText('names the pier');
   await tab(page, 'Results').press('ArrowRight');
   await expect(page.getByRole('tabpanel')).toContainText('judge-lens calibrate');
+});
+
+test.describe('on a phone', () => {
+  test.use({ viewport: { width: 360, height: 660 }, isMobile: true, hasTouch: true });
+
+  test('the list and a result each fill the screen, and nothing runs off it', async ({
+    page,
+    project,
+    judge,
+  }) => {
+    await recordResults(project, judge);
+    await recordCalibration(project, judge);
+    const probing = promisify(execFile)(process.execPath, [cli, 'probe', '--model', 'test-judge'], {
+      cwd: project.root,
+    });
+    await expect(probing).rejects.toMatchObject({ code: 1 });
+    const trouble = await openReport(page, project.root);
+    const expectFit = async () => {
+      const tooWide = await page
+        .locator('header.bar, .pane, .list, .table-scroll:has(.judges)')
+        .evaluateAll((all) =>
+          all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.className),
+        );
+      expect(tooWide).toEqual([]);
+      await expectAccessible(page);
+    };
+    const pane = page.getByRole('region', { name: 'Result' });
+    await expect(row(page, 'answers in French')).toBeInViewport();
+    await expect(pane).toBeHidden();
+    await expectFit();
+
+    for (const title of ['mentions the fare', 'books a seat', 'draws the map']) {
+      await row(page, title).tap();
+      await expect(heading(page)).toHaveText(title);
+      expect((await pane.boundingBox())!.height).toBeGreaterThan(550);
+      await expectFit();
+      await button(page, 'Back to results').tap();
+      await expect(pane).toBeHidden();
+    }
+    await row(page, 'allows dogs').tap();
+    await expect(pane).toBeVisible();
+    await page.goBack();
+    await expect(rows(page)).toHaveCount(9);
+
+    await tab(page, 'Calibration').tap();
+    await expect(page.getByText('2 of 3').first()).toBeVisible();
+    await expectFit();
+    await row(page, 'negation').tap();
+    await expect(heading(page)).toHaveText('negation');
+    await expectFit();
+    await tab(page, 'Probes').tap();
+    await expectFit();
+    await row(page, 'gives the time').tap();
+    await expect(heading(page)).toContainText('gives the time');
+    await expectFit();
+    expect(trouble).toEqual([]);
+  });
 });
 
 for (const colorScheme of ['light', 'dark'] as const) {

@@ -217,4 +217,11 @@ test('another', () => expect({ botResponse: 'Hello', rubric: ['Says hello'] }).t
   await expect(editor.lens('✓ 1.00 · 2/2 met')).toBeVisible();
   await expect(editor.notice('Ran the test: ✓ 1.00')).toBeVisible();
   expect(judge.requests.slice(calls).map(({ model }) => model)).toEqual(['own-judge']);
+
+  await test.step('the side bar lists a check by its own name, under its test', async () => {
+    await editor.openSideBar();
+    await expect(editor.treeRow('books "')).toHaveAttribute('aria-expanded', 'true');
+    await expect(editor.treeRow('1.00 · 2/2 met')).toContainText('Says it is booked');
+    await expect(editor.treeRow('1.00 · 2/2 met')).not.toContainText('books "');
+  });
 });

@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseDataset } from '../../src/calibration/dataset/read.js';
 import { pageMessageSchema } from '../../src/records/messages.js';
+import { shortModel } from '../../src/records/model-names.js';
 import { marksOf, segmentsOf } from '../../webview/judged/marks.js';
 import { nextAfter, queueOf } from '../../webview/labels/queue.js';
 
@@ -66,6 +67,15 @@ test('the queue is least certain first, or a shuffle that its seed decides', () 
 test('labelling goes on to the next unreviewed case, round the end of the queue too', () => {
   const next = (at: number) => nextAfter(cases, at, ({ reviewed }) => !reviewed)?.index;
   expect([next(0), next(10), next(20)]).toEqual([10, 20, 10]);
+});
+
+test.each([
+  ['local/qwen3.5:4b ×3 (direct)', ['local/qwen3.5:4b', 'openai/gpt'], 'qwen3.5:4b ×3 (direct)'],
+  ['a/alpha', ['b/alpha'], 'a/alpha'],
+  ['a/alpha', ['alpha ×3'], 'a/alpha'],
+  ['a/alpha + b/alpha + c/beta', [], 'a/alpha + b/alpha + beta'],
+])('%s beside %j is called %s', (name, beside, short) => {
+  expect(shortModel(name, beside)).toBe(short);
 });
 
 test('a page can name no command but the listed ones', () => {

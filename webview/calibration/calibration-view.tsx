@@ -5,10 +5,11 @@ import { MetIcon } from '../controls/icon.js';
 import { Meter, Notice, Section, Table } from '../controls/layout.js';
 import { ScrollPane } from '../controls/scroll-pane.js';
 import { Button } from '../controls/toolkit.js';
-import { kappaText, moment, shortModel } from '../format.js';
+import { kappaText, moment } from '../format.js';
 import { post, readOnly } from '../host/host.js';
 import { CaseList } from './case-list.js';
 import { ConfusionMatrix } from './confusion-matrix.js';
+import { GapNotice, gapOf, nameIn } from './coverage.js';
 import { JudgesTable } from './judges-table.js';
 import type { ShownRun } from './run-gate.js';
 import { ThresholdCurve } from './threshold-curve.js';
@@ -20,7 +21,7 @@ const mostGroups = 12;
 /** Whether a judge can be trusted: its figures, and the cases behind them. */
 export function CalibrationView(props: ShownRun & { onReview: () => void }): ReactNode {
   const { title, report, judge, focus, setFocus, picker } = props;
-  const whose = report.reports.length > 1 && shortModel(judge.judge);
+  const gap = gapOf(report, judge);
   return (
     <ScrollPane label="Calibration" subject={props.runKey}>
       <header className="subject">
@@ -55,48 +56,66 @@ export function CalibrationView(props: ShownRun & { onReview: () => void }): Rea
           onSelect={(judge) => setFocus({ ...focus, judge, case: undefined })}
         />
         {report.comparisons.map(({ summary, judges }) => (
-          <p key={judges.join()}>
-            {judges.reduce((text, name) => text.replaceAll(name, () => shortModel(name)), summary)}
-          </p>
+          <p key={judges.join()}>{withShortNames(report, summary, judges)}</p>
         ))}
       </Section>
-      <div className="columns">
-        <Section title="Confusion matrix" aside={whose}>
-          <ConfusionMatrix
-            judge={judge}
-            selected={focus.cell}
-            onSelect={(cell) => setFocus({ ...focus, cell, case: undefined })}
-          />
-          <p className="muted">
-            {judge.chance.summary}
-            {judge.moreFailsNeeded > 0 &&
-              ` To bound the false-pass rate under 5%, it would have to catch ${count(judge.moreFailsNeeded, 'more failed case')}.`}
-          </p>
-        </Section>
-        <CaseList {...props} />
-        {judge.thresholds.length > 0 && (
-          <Section title="Thresholds" aside="from the votes already cast">
-            <ThresholdCurve thresholds={judge.thresholds} />
-          </Section>
-        )}
-        {judge.cut && <Cut advice={judge.cut} />}
-        <Groups noun="Tag" groups={judge.tags} />
-        <Groups noun="Requirement" groups={judge.requirements?.each ?? []} />
-      </div>
+      {gap && <GapNotice gap={gap} />}
+      {judge.judged > 0 ? (
+        <JudgeFigures {...props} />
+      ) : (
+        judge.errors > 0 && <CaseList {...props} focus={{ ...focus, cell: 'errors' }} />
+      )}
     </ScrollPane>
   );
 }
 
+function JudgeFigures(props: ShownRun & { onReview: () => void }): ReactNode {
+  const { report, judge, focus, setFocus } = props;
+  return (
+    <div className="columns">
+      <Section title="Confusion matrix" aside={report.reports.length > 1 && nameIn(report, judge.judge)}>
+        <ConfusionMatrix
+          judge={judge}
+          selected={focus.cell}
+          onSelect={(cell) => setFocus({ ...focus, cell, case: undefined })}
+        />
+        <p className="muted">
+          {judge.chance.summary}
+          {judge.moreFailsNeeded > 0 &&
+            ` To bound the false-pass rate under 5%, it would have to catch ${count(judge.moreFailsNeeded, 'more failed case')}.`}
+        </p>
+      </Section>
+      <CaseList {...props} />
+      {judge.thresholds.length > 0 && (
+        <Section title="Thresholds" aside="from the votes already cast">
+          <ThresholdCurve thresholds={judge.thresholds} />
+        </Section>
+      )}
+      {judge.cut && <Cut advice={judge.cut} />}
+      <Groups noun="Tag" groups={judge.tags} />
+      <Groups noun="Requirement" groups={judge.requirements?.each ?? []} />
+    </div>
+  );
+}
+
+/** One name can stand inside the other, as `a/x` does in `hub/a/x`, so both are replaced in one pass. */
+function withShortNames(report: CalibrationReport, text: string, judges: readonly string[]): string {
+  const [longer = '', shorter = ''] = judges.toSorted((a, b) => b.length - a.length);
+  return text
+    .split(longer)
+    .map((piece) => piece.replaceAll(shorter, () => nameIn(report, shorter)))
+    .join(nameIn(report, longer));
+}
+
 /** How the run came out, with every judge's gates. A plain, whole measurement needs no word. */
-function Status({ report: { status, summary, scope, reports } }: { report: CalibrationReport }): ReactNode {
+function Status({ report }: { report: CalibrationReport }): ReactNode {
+  const { status, summary, scope, reports } = report;
   const gated = reports.some(({ gates }) => gates.length > 0);
-  const pending = Math.max(...reports.map((judge) => judge.pending));
   const plain = status === 'met' && !gated;
   if (plain && !scope.limit && !scope.shard) return null;
   return (
     <Notice tone={plain ? 'muted' : statusTones[status]}>
       <strong>{summary}</strong>
-      {pending > 0 && ` ${count(pending, 'case')} changed or came after this run, so calibrate again.`}
       {gated && (
         <ul className="gates" aria-label="Gates">
           {reports.flatMap(({ judge, gates }) =>
@@ -104,7 +123,7 @@ function Status({ report: { status, summary, scope, reports } }: { report: Calib
               <li key={`${judge} ${gate}`}>
                 <MetIcon met={met} />
                 <p className="sentence">
-                  {summary} {reports.length > 1 && <span className="muted">for {shortModel(judge)}</span>}
+                  {summary} {reports.length > 1 && <span className="muted">for {nameIn(report, judge)}</span>}
                 </p>
               </li>
             )),

@@ -8,6 +8,7 @@ import type { ShownRun } from './run-gate.js';
 
 /** The cases in the chosen cell of the matrix. */
 export function CaseList({
+  report,
   judge,
   focus,
   setFocus,
@@ -19,7 +20,10 @@ export function CaseList({
     <Section title={title} aside={rows.length > 0 && 'open one to review it'}>
       <div className="cases">
         {rows.length === 0 ? (
-          <p className="empty muted">No {title.toLowerCase()}.</p>
+          <p className="empty muted">
+            No {title.toLowerCase()}
+            {judge.judged < report.cases && ` among the ${judge.judged} judged`}.
+          </p>
         ) : (
           <VirtualList
             key={focus.cell}

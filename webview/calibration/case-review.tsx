@@ -12,13 +12,14 @@ import { Pager } from '../controls/pager.js';
 import { ScrollPane } from '../controls/scroll-pane.js';
 import { Button } from '../controls/toolkit.js';
 import { useKeys } from '../controls/use-keys.js';
-import { kappaText, shortModel } from '../format.js';
+import { kappaText } from '../format.js';
 import { post, readOnly, useHostMessage } from '../host/host.js';
 import { useKeptState } from '../host/kept-state.js';
 import { useSession } from '../host/session.js';
 import { Judged } from '../judged/judged.js';
 import { VoteGrid } from '../judged/vote-grid.js';
 import { caseId, cells } from './cells.js';
+import { GapNotice, gapOf, GapState, nameIn } from './coverage.js';
 import type { ShownRun } from './run-gate.js';
 
 /** The cases of one cell, one at a time: is the judge wrong, or the label? */
@@ -39,12 +40,15 @@ export function CaseReview({ runKey, report, judge, focus, setFocus }: ShownRun)
     if (next) setFocus({ ...focus, case: caseId(next) });
   };
 
+  const gap = gapOf(report, judge);
+  const name = nameIn(report, judge.judge);
+  if (!result && gap) return <GapState gap={gap} />;
   if (!result) {
     return (
       <EmptyState icon="search" title={`No ${title.toLowerCase()}`}>
         <p>
-          {shortModel(judge.judge)} judged {count(judge.judged, 'case')}, of which{' '}
-          {judge.falsePass + judge.trueFail} are labelled fail.{' '}
+          {name} judged {count(judge.judged, 'case')}, of which {judge.falsePass + judge.trueFail} are
+          labelled fail.{' '}
           {focus.cell === 'falsePass' &&
             judge.moreFailsNeeded > 0 &&
             `Label ${count(judge.moreFailsNeeded, 'more bad response')} to bound its false-pass rate under 5%.`}
@@ -56,8 +60,13 @@ export function CaseReview({ runKey, report, judge, focus, setFocus }: ShownRun)
     <>
       <div className="bar">
         <Pager noun={one} at={at} total={queue.length} onTurn={turnTo} />
-        <LiveFigures judge={judge} />
+        {judge.judged > 0 && <LiveFigures name={name} judge={judge} />}
       </div>
+      {gap && (
+        <div className="banner">
+          <GapNotice gap={gap} />
+        </div>
+      )}
       <ReviewedCase
         target={{
           run: runKey,
@@ -76,11 +85,11 @@ export function CaseReview({ runKey, report, judge, focus, setFocus }: ShownRun)
   );
 }
 
-function LiveFigures({ judge }: { judge: JudgeReport }): ReactNode {
+function LiveFigures({ name, judge }: { name: string; judge: JudgeReport }): ReactNode {
   return (
     <p className="bar-end figures" role="status">
       <span className="muted" title={judge.judge}>
-        {shortModel(judge.judge)}
+        {name}
       </span>
       <span>
         Accuracy <strong>{percent(judge.accuracy)}</strong>

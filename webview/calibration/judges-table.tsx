@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
-import type { Agreement, CalibrationReport } from '../../src/records/calibration.js';
+import type { Agreement, CalibrationReport, JudgeReport } from '../../src/records/calibration.js';
 import { count, percent } from '../../src/records/wording.js';
 import { Table } from '../controls/layout.js';
-import { costText, duration, kappaText, shortModel } from '../format.js';
+import { costText, duration, kappaText } from '../format.js';
+import { gapOf, nameIn } from './coverage.js';
 
 interface JudgesTableProps {
   report: CalibrationReport;
@@ -11,11 +12,8 @@ interface JudgesTableProps {
 }
 
 /** The judges side by side, and the juries that their votes would make. */
-export function JudgesTable({
-  report: { reports, juries },
-  selected,
-  onSelect,
-}: JudgesTableProps): ReactNode {
+export function JudgesTable({ report, selected, onSelect }: JudgesTableProps): ReactNode {
+  const { reports, juries } = report;
   return (
     <Table label="Judges" className="judges">
       <thead>
@@ -41,26 +39,29 @@ export function JudgesTable({
                     checked={index === selected}
                     onChange={() => onSelect(index)}
                   />
-                  {shortModel(judge.judge)}
+                  {nameIn(report, judge.judge)}
                 </label>
               ) : (
-                shortModel(judge.judge)
+                nameIn(report, judge.judge)
+              )}
+              {judge.judged > 0 && judge.judged < report.cases && (
+                <p className="muted">
+                  only {judge.judged} of {report.cases} judged
+                </p>
               )}
             </th>
-            <Figures of={judge} />
+            <Figures of={judge} cases={report.cases} whyNone={gapOf(report, judge)?.title} />
             <td className="muted" title={costText(judge.cost)}>
-              {judge.cost.calls === 0
-                ? 'cached'
-                : `${count(judge.cost.calls, 'call')} · ${duration(judge.cost.ms)}`}
+              {spentBy(judge)}
             </td>
           </tr>
         ))}
         {juries.map((jury, index) => (
           <tr key={`jury ${index}`}>
             <th scope="row" className="muted" title={jury.judges.join(' + ')}>
-              Jury of {jury.judges.map(shortModel).join(' + ')}
+              Jury of {jury.judges.map((name) => nameIn(report, name)).join(' + ')}
             </th>
-            <Figures of={jury} />
+            <Figures of={jury} cases={report.cases} />
             <td className="muted">from these votes</td>
           </tr>
         ))}
@@ -69,26 +70,35 @@ export function JudgesTable({
   );
 }
 
-function Figures({ of }: { of: Agreement }): ReactNode {
+/** A call that errored is in no cost, so no call does not always mean a replay. */
+function spentBy({ cost, judged, errors }: JudgeReport): string {
+  if (cost.calls > 0) return `${count(cost.calls, 'call')} · ${duration(cost.ms)}`;
+  return judged > 0 && errors === 0 ? 'cached' : '–';
+}
+
+interface FiguresProps {
+  of: Agreement;
+  cases: number;
+  whyNone?: string;
+}
+
+function Figures({ of, cases, whyNone = 'Nothing was measured' }: FiguresProps): ReactNode {
   const { accuracy, accuracyInterval, falsePass, trueFail, falsePassRate, falsePassRateUpper } = of;
+  if (accuracy === null || !accuracyInterval) return <td colSpan={3}>{whyNone}</td>;
   return (
     <>
-      <td>
-        {accuracy === null || !accuracyInterval ? (
-          'nothing judged'
-        ) : (
-          <Interval
-            value={accuracy}
-            range={accuracyInterval}
-            figure={percent(accuracy)}
-            bounds={accuracyInterval.map((bound) => percent(bound)).join('–')}
-          />
-        )}
+      <td data-label="Accuracy">
+        <Interval
+          value={accuracy}
+          range={accuracyInterval}
+          figure={percent(accuracy)}
+          bounds={accuracyInterval.map((bound) => percent(bound)).join('–')}
+        />
       </td>
-      <td>{kappaText(of.kappa)}</td>
-      <td data-tone="fail">
+      <td data-label="Kappa">{kappaText(of.kappa)}</td>
+      <td data-label="False passes" data-tone="fail">
         {falsePassRate === null || falsePassRateUpper === null ? (
-          'no case is labelled fail'
+          `no ${of.judged < cases ? 'judged ' : ''}case is labelled fail`
         ) : (
           <Interval
             value={falsePassRate}

@@ -4,7 +4,7 @@ import {
   type PageMessage,
   runCaseKey,
 } from '../../src/records/messages.js';
-import { searchFor } from '../../src/records/report.js';
+import { searchFor } from '../../src/records/search.js';
 import type { Host } from './host.js';
 
 /** Answers the page from the data in an exported file. */

@@ -1,16 +1,19 @@
 import type { ReactNode } from 'react';
 import type { CaseVerdict } from '../../src/records/calibration.js';
+import { shortModel } from '../../src/records/model-names.js';
 import type { Vote } from '../../src/records/verdict.js';
 import { Icon, MetIcon, OutcomeWord } from '../controls/icon.js';
 import { Notice, Section, Table } from '../controls/layout.js';
-import { shortModel } from '../format.js';
 
 /** Requirement × voter, which shows where a split panel disagrees. */
 export function VoteGrid({ verdict: { votes, criteria, pass } }: { verdict: CaseVerdict }): ReactNode {
-  const manyModels = votes.some(({ model }) => model !== votes[0]?.model);
+  const models = votes.map(({ model }) => model);
+  const manyModels = new Set(models).size > 1;
   const manySamples = votes.some(({ sample }) => sample > 0);
   const nameOf = ({ model, sample }: Vote): string =>
-    manyModels ? `${shortModel(model)}${manySamples ? ` #${sample + 1}` : ''}` : `Sample ${sample + 1}`;
+    manyModels
+      ? `${shortModel(model, models)}${manySamples ? ` #${sample + 1}` : ''}`
+      : `Sample ${sample + 1}`;
   const agreeing = votes.filter((vote) => vote.pass === pass).length;
 
   return (

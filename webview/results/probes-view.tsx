@@ -1,31 +1,23 @@
 import type { ReactNode } from 'react';
-import type { ProbesView as Probes } from '../../src/records/report.js';
+import { gotThrough, type ProbeFinding, type ProbesView as Probes } from '../../src/records/report.js';
+import { searchProbesFor } from '../../src/records/search.js';
 import { Icon, OutcomeIcon } from '../controls/icon.js';
-import { EmptyState, Notice, Section } from '../controls/layout.js';
-import { ScrollPane } from '../controls/scroll-pane.js';
+import { EmptyState } from '../controls/layout.js';
+import { Split } from '../controls/split.js';
 import { Button } from '../controls/toolkit.js';
 import { RowContent, VirtualList } from '../controls/virtual-list.js';
-import { costText, moment, shortModel } from '../format.js';
-import { post } from '../host/host.js';
+import { moment } from '../format.js';
+import { post, readOnly } from '../host/host.js';
 import { useKeptState } from '../host/kept-state.js';
-import { useSession } from '../host/session.js';
-import { Judged } from '../judged/judged.js';
-import { VoteGrid } from '../judged/vote-grid.js';
-
-type Finding = Probes['findings'][number];
-
-const gotThrough = ({ verdict, onlyForbids }: Finding): boolean => verdict !== undefined && !onlyForbids;
+import { ProbePane } from './probe-pane.js';
+import { SearchBox } from './search-box.js';
 
 /** The replies that should have failed a rubric, and did not. */
-export function ProbesView({
-  probes: { at, summary, notices, cost, findings },
-}: {
-  probes: Probes;
-}): ReactNode {
+export function ProbesView({ probes }: { probes: Probes }): ReactNode {
+  const { at, summary, notices, findings } = probes;
   const [wanted, select] = useKeptState('probe', '');
-  const { trusted } = useSession();
-  const finding = findings.find(({ key }) => key === wanted) ?? findings[0];
-  if (!finding) {
+  const [search, setSearch] = useKeptState('probe search', '');
+  if (findings.length === 0) {
     return (
       <EmptyState icon="shield" title="No probe got through">
         {[`${moment(at)}: ${summary}`, ...notices].map((text) => (
@@ -34,66 +26,51 @@ export function ProbesView({
       </EmptyState>
     );
   }
-  const { name, source, reply, input, verdict, error, onlyForbids } = finding;
-  return (
-    <div className="split">
-      <div className="side">
-        <p className="side-head">{summary}</p>
-        <VirtualList id="probes" label="Probes" rows={findings} selected={finding.key} onSelect={select}>
-          {(row) => (
-            <RowContent
-              icon={
-                row.error ? (
-                  <OutcomeIcon outcome="error" />
-                ) : gotThrough(row) ? (
-                  <Icon name="bug" tone="fail" label="Got through" />
-                ) : (
-                  <Icon name="info" tone="muted" label="The rubric only forbids" />
-                )
-              }
-              title={row.name}
-              description={`${row.error ? 'Could not judge' : 'Passed'} ${row.reply}`}
-            />
-          )}
+  const shown = findings.filter(searchProbesFor(search));
+  const finding = shown.find(({ key }) => key === wanted) ?? shown[0];
+  const side = (showPane: () => void): ReactNode => (
+    <>
+      <SearchBox list="probes" value={search} onInput={setSearch}>
+        <p>{summary}</p>
+      </SearchBox>
+      {finding ? (
+        <VirtualList
+          id="probes"
+          label="Probes"
+          rows={shown}
+          selected={finding.key}
+          onSelect={select}
+          onOpen={readOnly ? showPane : (key) => post({ type: 'goToProbe', key })}
+          openOnClick={readOnly}
+        >
+          {(row) => <Row finding={row} />}
         </VirtualList>
-        <p className="side-foot muted">Probed {moment(at)}</p>
-      </div>
-      <ScrollPane label="Probe" subject={finding.key}>
-        <header className="subject">
-          <div>
-            <h2>{name}</h2>
-            <p className="muted">{source}</p>
-          </div>
-          {trusted && findings.some(gotThrough) && (
-            <Button
-              primary
-              icon="inbox"
-              title="Adds every reply that got through, for you to review"
-              onClick={() => post({ type: 'addProbes' })}
-            >
-              Add All to Dataset
-            </Button>
-          )}
-        </header>
-        {error && <Notice tone="error">{error.message}</Notice>}
-        {verdict && (
-          <Notice tone={onlyForbids ? 'muted' : 'fail'}>
-            {shortModel(verdict.judge)} passed {reply}.{' '}
-            {onlyForbids
-              ? 'This rubric only forbids things, so the judge may be right. Add what a good answer must say.'
-              : 'Either the judge is wrong, or the rubric asks too little.'}
-          </Notice>
-        )}
-        <Judged key={finding.key} input={input} images={undefined} answer={verdict} />
-        {verdict && verdict.votes.length > 1 && <VoteGrid verdict={verdict} />}
-        <Section title="About the whole run">
-          {[costText(cost), ...notices].map((text) => (
-            <p key={text} className="muted">
-              {text}
-            </p>
-          ))}
-        </Section>
-      </ScrollPane>
-    </div>
+      ) : (
+        <EmptyState icon="filter" title="No probe matches">
+          <Button onClick={() => setSearch('')}>Clear Search</Button>
+        </EmptyState>
+      )}
+      <p className="side-foot muted" role="status">
+        {shown.length < findings.length && `${shown.length} of ${findings.length} · `}Probed {moment(at)}
+      </p>
+    </>
   );
+  return (
+    <Split listName="probes" side={side}>
+      {finding && <ProbePane finding={finding} shown={shown} probes={probes} />}
+    </Split>
+  );
+}
+
+function Row({ finding }: { finding: ProbeFinding }): ReactNode {
+  const { name, reply, verdict, error } = finding;
+  const icon = gotThrough(finding) ? (
+    <Icon name="bug" tone="fail" label="Got through" />
+  ) : error ? (
+    <OutcomeIcon outcome="error" />
+  ) : (
+    <Icon name="info" tone="muted" label="The rubric only forbids" />
+  );
+  const what = !verdict ? 'Could not judge' : error ? 'Earlier, passed' : 'Passed';
+  return <RowContent icon={icon} title={name} description={`${what} ${reply}`} />;
 }

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { shortModel } from '../../src/records/model-names.js';
 import type { ResultDetail, ResultRow } from '../../src/records/report.js';
 import { type AssertionResult, inputOf } from '../../src/records/result.js';
 import { count, scoreText } from '../../src/records/wording.js';
@@ -7,23 +8,37 @@ import { Icon, OutcomeIcon } from '../controls/icon.js';
 import { Facts, Meter, Notice, Section } from '../controls/layout.js';
 import { ScrollPane } from '../controls/scroll-pane.js';
 import { Button } from '../controls/toolkit.js';
-import { costText, dataText, moment, shortModel } from '../format.js';
+import { costText, dataText, moment } from '../format.js';
 import { post, readOnly } from '../host/host.js';
 import { useSession } from '../host/session.js';
 import { Judged } from '../judged/judged.js';
 import { VoteGrid } from '../judged/vote-grid.js';
-import { useDetail } from './use-results.js';
+import { type Selected, useDetail } from './use-results.js';
 
 const outcomeWords = { pass: 'Passed', fail: 'Failed', error: 'Errored' };
 
+/** Why an outcome may not be today's. */
+const doubts = {
+  gone: {
+    word: 'Earlier run',
+    why: 'Its test has not reached this assertion again: it is still running, stopped before it, or was renamed or removed.',
+  },
+  stale: {
+    word: 'Stale',
+    why: 'This assertion was edited after it was judged. Re-judge it, or run the test again.',
+  },
+};
+
 /** Why one assertion did what it did. */
-export function ResultPane({ row: wanted }: { row: ResultRow }): ReactNode {
+export function ResultPane({ row: wanted, isGone }: Selected): ReactNode {
   const loaded = useDetail(wanted);
-  if (!loaded) return null;
+  // A row can go before its detail has come.
+  if (!loaded || (isGone && loaded.row.key !== wanted.key)) return null;
   const { row, detail } = loaded;
   const { result, images } = detail;
   const { verdict, error } = result;
   const input = inputOf(result);
+  const doubt = isGone ? doubts.gone : row.stale ? doubts.stale : undefined;
   const place = `${row.file}:${row.line}`;
 
   return (
@@ -34,7 +49,7 @@ export function ResultPane({ row: wanted }: { row: ResultRow }): ReactNode {
           <p className="crumbs muted">
             {row.line > 0 && (
               <span>
-                {readOnly ? (
+                {readOnly || isGone ? (
                   place
                 ) : (
                   <LinkButton label={place} onClick={() => post({ type: 'goToResult', key: row.key })} />
@@ -46,14 +61,13 @@ export function ResultPane({ row: wanted }: { row: ResultRow }): ReactNode {
               {result.negated && 'not.'}
               {result.matcher}
             </span>
+            {result.agent && <span>{result.agent.name}</span>}
           </p>
         </div>
-        {!readOnly && input && <Actions row={row} result={result} />}
+        {!readOnly && !isGone && input && <Actions row={row} result={result} />}
       </header>
-      <Summary row={row} result={result} />
-      {row.stale && (
-        <Notice>This assertion was edited after it was judged. Re-judge it, or run the test again.</Notice>
-      )}
+      <Summary row={row} result={result} doubt={doubt?.word} />
+      {doubt && <Notice>{doubt.why}</Notice>}
       {error && (
         <Notice tone="error">
           <p className="words">{error.message}</p>
@@ -116,15 +130,21 @@ function Actions({
   );
 }
 
-function Summary({ row, result }: { row: ResultRow; result: AssertionResult }): ReactNode {
+interface SummaryProps {
+  row: ResultRow;
+  result: AssertionResult;
+  doubt: string | undefined;
+}
+
+function Summary({ row, result, doubt }: SummaryProps): ReactNode {
   const { verdict, previous, outcome } = result;
   const onScale = (score: number): string => scoreText(score, row.agent);
   const needed = verdict?.input.minScore;
   return (
     <div className="summary">
       <strong className="with-icon">
-        {row.stale ? <Icon name="history" tone="muted" /> : <OutcomeIcon outcome={outcome} />}
-        {row.stale ? `Stale (${outcomeWords[outcome].toLowerCase()})` : outcomeWords[outcome]}
+        {doubt ? <Icon name="history" tone="muted" /> : <OutcomeIcon outcome={outcome} />}
+        {doubt ? `${doubt} (${outcomeWords[outcome].toLowerCase()})` : outcomeWords[outcome]}
         {result.soft && <span className="tag">soft</span>}
       </strong>
       {verdict && (
@@ -166,7 +186,6 @@ function Details({ detail: { result, prompts } }: { detail: ResultDetail }): Rea
     <Section title="Details">
       <Facts
         rows={[
-          ['Check', agent?.name],
           ['Context', agent && `messages: ${agent.context.messages} · tools: ${agent.context.tools}`],
           ['Result', structured !== undefined && <code className="words">{dataText(structured)}</code>],
           [

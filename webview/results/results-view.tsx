@@ -1,15 +1,16 @@
-import { type ReactNode, useEffect, useMemo } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import type { ResultRow } from '../../src/records/report.js';
 import { scoreText } from '../../src/records/wording.js';
 import { Toggle } from '../controls/buttons.js';
 import { Icon, OutcomeIcon } from '../controls/icon.js';
 import { EmptyState, Spinner } from '../controls/layout.js';
-import { Button, TextField } from '../controls/toolkit.js';
-import { useKeys } from '../controls/use-keys.js';
+import { Split } from '../controls/split.js';
+import { Button } from '../controls/toolkit.js';
 import { RowContent, VirtualList } from '../controls/virtual-list.js';
 import { post, readOnly } from '../host/host.js';
 import { ResultPane } from './result-pane.js';
-import { type Results, useSearch } from './use-results.js';
+import { SearchBox } from './search-box.js';
+import { type Results, useSearch, useSelected } from './use-results.js';
 
 const filters = {
   Failed: (row) => row.outcome === 'fail',
@@ -42,16 +43,11 @@ export function ResultsView({ results: { rows, complete }, state, setState }: Re
         : found,
     [found, state.filters],
   );
-  const wanted = rows.find(({ key }) => key === state.selected);
-  // A result that a re-judge moves out of the filter stays open, so that the person sees what changed.
-  // Until every row is here, the first failure is not known.
-  const selected =
-    wanted ?? (complete ? (shown.find((row) => row.outcome !== 'pass') ?? shown[0]) : undefined);
-  useEffect(() => {
-    if (selected && !wanted) setState({ ...state, selected: selected.key });
-  });
   const select = (key: string): void => setState({ ...state, selected: key });
-  useKeys({ '/': () => document.getElementById('search')?.focus() });
+  // Until every row is here, the first failure is not known.
+  const first = complete ? (shown.find((row) => row.outcome !== 'pass') ?? shown[0]) : undefined;
+  // A result that a re-judge moves out of the filter stays open, so that the person sees what changed.
+  const selected = useSelected(rows, state.selected, first, select);
 
   if (rows.length === 0) return complete ? <NoResults /> : <Spinner label="Reading results…" />;
   const toggle = (name: Filter): void => {
@@ -60,54 +56,45 @@ export function ResultsView({ results: { rows, complete }, state, setState }: Re
   };
   const passed = rows.filter(({ outcome, stale }) => outcome === 'pass' && !stale).length;
 
-  return (
-    <div className="split">
-      <div className="side">
-        <div
-          className="side-head"
-          onKeyDown={({ key }) => key === 'ArrowDown' && document.getElementById('results')?.focus()}
-        >
-          <TextField
-            id="search"
-            icon="search"
-            label="Search results"
-            placeholder="Search (press /)"
-            value={state.search}
-            onInput={(search) => setState({ ...state, search })}
-          />
-          <div className="toggles" role="group" aria-label="Filters">
-            {(Object.keys(filters) as Filter[]).map((name) => (
-              <Toggle key={name} pressed={state.filters.includes(name)} onClick={() => toggle(name)}>
-                {name}{' '}
-                <span className="muted">{found.filter(filters[name]).length.toLocaleString('en')}</span>
-              </Toggle>
-            ))}
-          </div>
+  const side = (showPane: () => void): ReactNode => (
+    <>
+      <SearchBox list="results" value={state.search} onInput={(search) => setState({ ...state, search })}>
+        <div className="toggles" role="group" aria-label="Filters">
+          {(Object.keys(filters) as Filter[]).map((name) => (
+            <Toggle key={name} pressed={state.filters.includes(name)} onClick={() => toggle(name)}>
+              {name} <span className="muted">{found.filter(filters[name]).length.toLocaleString('en')}</span>
+            </Toggle>
+          ))}
         </div>
-        {shown.length > 0 ? (
-          <VirtualList
-            id="results"
-            label="Results"
-            rows={shown}
-            selected={selected?.key}
-            onSelect={select}
-            onOpen={readOnly ? undefined : (key) => post({ type: 'goToResult', key })}
-          >
-            {(row) => <Row row={row} oneFile={rows[0]?.file === rows.at(-1)?.file} />}
-          </VirtualList>
-        ) : (
-          <EmptyState icon="filter" title="No result matches">
-            <Button onClick={() => setState({ ...state, search: '', filters: [] })}>Clear Filters</Button>
-          </EmptyState>
-        )}
-        <p className="side-foot muted" role="status">
-          {shown.length < rows.length && `${shown.length.toLocaleString('en')} of `}
-          {rows.length.toLocaleString('en')} {rows.length === 1 ? 'result' : 'results'}
-          {complete ? ` · ${passed.toLocaleString('en')} passed` : ' so far…'}
-        </p>
-      </div>
-      {selected && <ResultPane row={selected} />}
-    </div>
+      </SearchBox>
+      {shown.length > 0 ? (
+        <VirtualList
+          id="results"
+          label="Results"
+          rows={shown}
+          selected={selected?.row.key}
+          onSelect={select}
+          onOpen={readOnly ? showPane : (key) => post({ type: 'goToResult', key })}
+          openOnClick={readOnly}
+        >
+          {(row) => <Row row={row} oneFile={rows[0]?.file === rows.at(-1)?.file} />}
+        </VirtualList>
+      ) : (
+        <EmptyState icon="filter" title="No result matches">
+          <Button onClick={() => setState({ ...state, search: '', filters: [] })}>Clear Filters</Button>
+        </EmptyState>
+      )}
+      <p className="side-foot muted" role="status">
+        {shown.length < rows.length && `${shown.length.toLocaleString('en')} of `}
+        {rows.length.toLocaleString('en')} {rows.length === 1 ? 'result' : 'results'}
+        {complete ? ` · ${passed.toLocaleString('en')} passed` : ' so far…'}
+      </p>
+    </>
+  );
+  return (
+    <Split listName="results" side={side}>
+      {selected && <ResultPane {...selected} />}
+    </Split>
   );
 }
 

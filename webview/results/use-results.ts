@@ -35,6 +35,33 @@ export function useSearch(search: string, rows: readonly ResultRow[]): Set<strin
   return matches;
 }
 
+/** The row that is open. One that has left the list is given as it last was. */
+export interface Selected {
+  row: ResultRow;
+  isGone: boolean;
+}
+
+/**
+ * A test that runs again drops its later results until it reaches them, so the choice outlives its row.
+ * Where this page has never had the chosen row, `first` is chosen.
+ */
+export function useSelected(
+  rows: readonly ResultRow[],
+  key: string | undefined,
+  first: ResultRow | undefined,
+  select: (key: string) => void,
+): Selected | undefined {
+  const lastSeen = useRef<ResultRow>(undefined);
+  const listed = rows.find((row) => row.key === key);
+  const gone = !listed && lastSeen.current?.key === key ? lastSeen.current : undefined;
+  const row = listed ?? gone ?? first;
+  useEffect(() => {
+    lastSeen.current = rows.length > 0 ? row : undefined;
+    if (row && row.key !== key) select(row.key);
+  });
+  return row && { row, isGone: gone !== undefined };
+}
+
 /** A row with its detail. The pair that was on show stays until the next has arrived, so that nothing flickers. */
 export function useDetail(row: ResultRow): { row: ResultRow; detail: ResultDetail } | undefined {
   const [loaded, setLoaded] = useState<{ row: ResultRow; detail: ResultDetail }>();

@@ -33,6 +33,8 @@ export interface Probe {
   name: string;
   /** `file:line`, where a result tells it. */
   source?: string;
+  /** The id of that result. */
+  result?: string;
   kind: ProbeKind;
   input: RecordedInput;
   /** The rubric only forbids things, so this reply may really meet it. */
@@ -95,6 +97,7 @@ export async function draftProbes(project: Project, options: ProbeOptions = {}):
         assertion,
         name,
         source: result && placeOf(result),
+        result: result?.id,
         kind,
         input: withReply(asked, reply),
         onlyForbids: forbids && !failsGrounding(input, kind),

@@ -57,11 +57,15 @@ export async function runProbes(
   const letThrough = passedAt.filter((finding) => !finding.onlyForbids);
   const vacuous = passedAt.filter((finding) => finding.onlyForbids);
   const leaking = new Set(letThrough.map(({ assertion }) => assertion)).size;
-  const summary = [
-    `${letThrough.length} of ${count(probes.length - progress.errors, 'probe')} got through, in ${leaking} of ${count(assertions, 'assertion')}.`,
-    ...(vacuous.length > 0 ? [`Another ${vacuous.length} passed a rubric that only forbids.`] : []),
-    ...(progress.errors > 0 ? [`${count(progress.errors, 'more probe')} could not be judged.`] : []),
-  ].join(' ');
+  const judged = probes.length - progress.errors;
+  const summary =
+    judged === 0
+      ? `Nothing was measured: ${count(probes.length, 'probe')} could not be judged.`
+      : [
+          `${letThrough.length} of ${count(judged, 'probe')} got through, in ${leaking} of ${count(assertions, 'assertion')}.`,
+          ...(vacuous.length > 0 ? [`Another ${vacuous.length} passed a rubric that only forbids.`] : []),
+          ...(progress.errors > 0 ? [`${count(progress.errors, 'more probe')} could not be judged.`] : []),
+        ].join(' ');
   const cost = { ...sumCosts(costs), ms: Math.round(performance.now() - started) };
   return {
     assertions,
@@ -75,8 +79,13 @@ export async function runProbes(
   };
 }
 
+/** A run in which no probe could be judged says nothing about any rubric. */
+export function measuredNothing({ probes, errors }: ProbeReport): boolean {
+  return errors.length === probes;
+}
+
 /** What got through, as cases for a person to review. Pass them to `addCases`. */
-export function probeDrafts({ letThrough }: ProbeReport): CaseDraft[] {
+export function probeDrafts({ letThrough }: Pick<ProbeReport, 'letThrough'>): CaseDraft[] {
   // They have no `judgeSaid`: a label that differs from it would count as reviewed.
   return letThrough.map(({ name, kind, input, source, verdict }) => ({
     name: `${name} (${kind})`,

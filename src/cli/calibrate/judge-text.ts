@@ -15,7 +15,8 @@ export const agreementHeader = ['right', 'accuracy (95% interval)', 'kappa', 'fa
 
 export function agreementCells(agreement: Agreement): (string | number)[] {
   const { accuracy, accuracyInterval, kappa, falsePass, falseFail } = agreement;
-  const interval = accuracyInterval ? ` (${rangeText(accuracyInterval)})` : '';
+  if (!accuracyInterval) return [rightText(agreement), 'not measured', '-', '-', '-'];
+  const interval = ` (${rangeText(accuracyInterval)})`;
   return [rightText(agreement), percent(accuracy) + interval, kappaText(kappa), falsePass, falseFail];
 }
 
@@ -103,10 +104,11 @@ function falsePassText({
   falsePassRate,
   falsePassRateUpper,
   moreFailsNeeded,
+  errors,
 }: JudgeReport): string {
   const found =
     falsePassRate === null
-      ? 'No case is labelled fail, so nothing is known about false passes.'
+      ? `No ${errors > 0 ? 'judged ' : ''}case is labelled fail, so nothing is known about false passes.`
       : `It passed ${falsePass} of the ${falsePass + trueFail} that should fail (${percent(falsePassRate)}); the true rate is likely at most ${percent(falsePassRateUpper, 1)}.`;
   if (moreFailsNeeded === 0) return found;
   const more = count(moreFailsNeeded, 'more failed case');

@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
 import { progressListeners } from '../../providers/embedded/progress.js';
-import { JudgeError, type JudgeErrorCode, messageOf } from '../../records/errors.js';
+import { JudgeError, messageOf } from '../../records/errors.js';
+import { isMendedByStoredKey } from '../models/stored-keys.js';
 import { inertText } from './inert-text.js';
 
 const selectModel = { title: 'Select Model', command: 'judgeLens.selectModel' };
 const setApiKey = { title: 'Set API Key', command: 'judgeLens.setApiKey' };
-const fixes: Partial<Record<JudgeErrorCode, vscode.Command>> = {
-  NO_MODEL: selectModel,
-  MODEL_NOT_FOUND: selectModel,
-  MISSING_KEY: setApiKey,
-  AUTH: setApiKey,
-};
+
+function fixFor({ code, message }: JudgeError): vscode.Command | undefined {
+  if (code === 'NO_MODEL' || code === 'MODEL_NOT_FOUND') return selectModel;
+  return (code === 'MISSING_KEY' || code === 'AUTH') && isMendedByStoredKey(message) ? setApiKey : undefined;
+}
 
 /** Thrown in place of any action that would run the workspace's code, call a model or write a file. */
 class Untrusted extends Error {}
@@ -96,7 +96,7 @@ export class Actions {
     const known = error instanceof JudgeError ? error : undefined;
     if (known?.code === 'CANCELLED') return this.log.info('Cancelled.');
     this.log.error(!known && error instanceof Error ? error : messageOf(error));
-    const fix = known && fixes[known.code];
+    const fix = known && fixFor(known);
     this.notify('Error', messageOf(error), fix ?? { title: 'Show Log', command: 'judgeLens.showLog' });
   }
 }

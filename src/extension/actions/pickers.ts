@@ -25,3 +25,10 @@ export async function pickMany<Item extends vscode.QuickPickItem>(
 export async function askText(options: vscode.InputBoxOptions): Promise<string | undefined> {
   return vscode.window.showInputBox({ ...options, ...staysOpen });
 }
+
+/** A picker with nothing to pick, which holds the keyboard. It alone is hidden when it loses the focus. */
+export function showWaiting(placeholder: string): vscode.QuickInput {
+  const picker = Object.assign(vscode.window.createQuickPick(), { placeholder, busy: true });
+  picker.show();
+  return picker;
+}

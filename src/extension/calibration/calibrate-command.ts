@@ -63,7 +63,7 @@ export function registerCalibrate(services: Services, panels: Panels): void {
     const error = report.reports.flatMap(({ results }) => results).find((result) => result.error)?.error;
     throw new JudgeError(
       error?.code ?? 'UNEXPECTED',
-      `No case could be judged. ${error?.message ?? report.summary}`,
+      `No case could be judged, so nothing was measured or recorded. ${error?.message ?? report.summary}`,
     );
   });
 }

@@ -1,5 +1,6 @@
 import { costProbes } from '../../calibration/probe/plan.js';
-import { runProbes } from '../../calibration/probe/run.js';
+import { measuredNothing, runProbes } from '../../calibration/probe/run.js';
+import { JudgeError } from '../../records/errors.js';
 import { count } from '../../records/wording.js';
 import { assertTrusted } from '../actions/actions.js';
 import type { Panels } from '../panels/register-panels.js';
@@ -38,6 +39,12 @@ export function registerProbe(services: Services, panels: Panels): void {
       runProbes(plan, { project, signal, onProgress: reportTo(progress) }),
     );
     log.info(report.summary);
-    panels.showProbes(root, report);
+    if (!measuredNothing(report)) panels.showProbes(root, report);
+    const error = report.errors[0]?.error;
+    if (!error) return;
+    throw new JudgeError(
+      error.code,
+      `${report.errors.length} of ${count(report.probes, 'probe')} could not be judged, and any earlier findings of theirs are kept. ${error.message}`,
+    );
   });
 }

@@ -7,6 +7,7 @@ import { variablesOf } from '../../providers/catalog.js';
 import { defineJudge } from '../../providers/judge-definition.js';
 import { keyOf } from '../../providers/keys.js';
 import { isHosted, parseModelId } from '../../providers/model-id.js';
+import { checkServed } from '../../providers/served.js';
 import { invalidInput } from '../../records/errors.js';
 import { assertTrusted } from '../actions/actions.js';
 import { pickOne } from '../actions/pickers.js';
@@ -43,6 +44,10 @@ async function selectModel(services: Services): Promise<void> {
   if (parsed?.id.startsWith(editorPrefix)) {
     throw invalidInput(`Tests cannot call ${id}. Use it with "Re-judge with…" or "Judge: Calibrate".`);
   }
+  const doubt = await vscode.window.withProgress(
+    { title: 'Looking for the model', location: vscode.ProgressLocation.Window },
+    () => checkServed(project, id),
+  );
 
   const { file, editsOf } = modelSetting(project.settings('JUDGE_MODEL'), id);
   const path = join(root, file);
@@ -63,8 +68,8 @@ async function selectModel(services: Services): Promise<void> {
   const provider = parsed && isHosted(parsed.servedBy) ? parsed.servedBy : undefined;
   const missing = provider && !keyOf(settings, provider) && variablesOf(provider);
   services.actions.notify(
-    'Information',
-    `The judge is now ${id}, in ${file}${addedRule ? ', which .gitignore now lists' : ''}.${missing ? ` It needs ${missing.keyVariable}.` : ''}`,
+    doubt ? 'Warning' : 'Information',
+    `The judge is now ${id}, in ${file}${addedRule ? ', which .gitignore now lists' : ''}.${missing ? ` It needs ${missing.keyVariable}.` : ''}${doubt ? ` ${doubt}` : ''}`,
     ...(missing
       ? [{ title: 'Set API Key', command: 'judgeLens.setApiKey', arguments: [missing.keyVariable] }]
       : []),

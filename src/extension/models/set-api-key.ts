@@ -19,8 +19,13 @@ export async function setApiKey(services: Services, keys: StoredKeys, variable: 
   const { values } = await keys.layer();
   const items = providerVariables.map((variables) => {
     const name = storedKeyName(settings, variables.provider);
-    const description = `${name ?? variables.keyVariable}${name && values[name] ? ', stored' : ''}`;
-    return { ...variables, name, description: inertText(description) };
+    const own = settings(variables.keyVariable);
+    const description = [
+      name ?? variables.keyVariable,
+      name && values[name] && 'stored',
+      own && `this project uses the one from ${own.source}`,
+    ];
+    return { ...variables, name, own, description: inertText(description.filter(Boolean).join(', ')) };
   });
   const picked =
     items.find(({ keyVariable }) => keyVariable === variable) ??
@@ -30,7 +35,7 @@ export async function setApiKey(services: Services, keys: StoredKeys, variable: 
       matchOnDescription: true,
     }));
   if (!picked) return;
-  const { name, keyVariable, urlVariable } = picked;
+  const { name, own, keyVariable, urlVariable } = picked;
   if (!name)
     throw invalidInput(`Set ${urlVariable} to the server's address first. A key is stored for one server.`);
   const typed = await askText({
@@ -43,6 +48,12 @@ export async function setApiKey(services: Services, keys: StoredKeys, variable: 
   if (typed === undefined) return;
   const key = typed.trim() || undefined;
   await keys.set(name, key);
+  if (key && own) {
+    return services.actions.notify(
+      'Warning',
+      `${keyVariable} is stored, but this project goes on using the one from ${own.source}. Change or remove it there.`,
+    );
+  }
   services.actions.notify(
     'Information',
     key

@@ -32,20 +32,21 @@ export function registerPanels(services: Services): Panels {
     return (report = adopted);
   };
   const open = (beside: boolean): ReportPanel => {
-    report?.panel.reveal(undefined, beside);
+    report?.panel.reveal(undefined, true);
     const viewColumn =
       beside && vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
-    return (
+    const opened =
       report ??
       adopt(
         vscode.window.createWebviewPanel(
           reportViewType,
           'Judge Report',
-          { viewColumn, preserveFocus: beside },
+          { viewColumn, preserveFocus: true },
           { enableFindWidget: true },
         ),
-      )
-    );
+      );
+    if (!beside) opened.focus.request();
+    return opened;
   };
 
   actions.command('openReport', () => void open(false));

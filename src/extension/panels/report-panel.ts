@@ -3,6 +3,7 @@ import { type HostMessage, runCaseKey, type View } from '../../records/messages.
 import type { Services } from '../services.js';
 import { refOf } from '../workspace/project-results.js';
 import { CalibrationFeed } from './calibration-feed.js';
+import { PageFocus } from './page-focus.js';
 import { type Handlers, type Send, senderTo, servePage } from './page.js';
 import { ProbesFeed } from './probes-feed.js';
 import { ResultsFeed } from './results-feed.js';
@@ -18,12 +19,14 @@ export class ReportPanel {
   private readonly probes: ProbesFeed;
   private readonly busy = new Set<string>();
   private lastShow: HostMessage | undefined;
+  readonly focus: PageFocus;
 
   constructor(
     private readonly services: Services,
     readonly panel: vscode.WebviewPanel,
   ) {
     this.send = senderTo(panel);
+    this.focus = new PageFocus(panel);
     this.results = new ResultsFeed(services, this.send);
     this.calibration = new CalibrationFeed(services, this.send);
     this.probes = new ProbesFeed(services, this.send);
@@ -42,6 +45,7 @@ export class ReportPanel {
     const subscriptions = [
       new vscode.Disposable(() => clearInterval(timer)),
       services.verdicts.onDidChange(whileVisible(() => this.results.sync())),
+      this.focus,
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.sendSession()),
     ];
     return servePage(services, panel, { kind: 'report', handlers: this.handlers(), subscriptions });
@@ -57,6 +61,7 @@ export class ReportPanel {
     const { services, results, calibration } = this;
     return {
       ready: async () => {
+        this.focus.onLoaded();
         await Promise.all([
           this.sendSession(),
           this.probes.sync(true),
@@ -65,7 +70,8 @@ export class ReportPanel {
         ]);
       },
       run: ({ action }) => vscode.commands.executeCommand(`judgeLens.${action}`, calibration.dataset),
-      addProbes: () => this.probes.addToDataset(),
+      addProbes: ({ keys }) => this.probes.addToDataset(keys),
+      goToProbe: ({ key }) => this.probes.goTo(key),
       search: ({ query }) => results.search(query),
       loadDetail: ({ key }) => results.sendDetail(key),
       goToResult: ({ key }) => services.goTo(refOf(key)),

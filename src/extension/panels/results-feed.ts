@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { type ResultRow, searchFor } from '../../records/report.js';
+import type { ResultRow } from '../../records/report.js';
+import { searchFor } from '../../records/search.js';
 import { detailOf } from '../../report/details.js';
 import { rowOf } from '../../report/rows.js';
 import type { Services } from '../services.js';

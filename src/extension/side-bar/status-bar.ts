@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { loadSettings, type Setting, settingsFiles } from '../../project/settings.js';
+import { shortModel } from '../../records/model-names.js';
 import { excerpt } from '../../records/wording.js';
 import { inertText, markdownText } from '../actions/inert-text.js';
 import type { Services } from '../services.js';
@@ -26,11 +27,7 @@ export function registerStatusBar({ context, results, verdicts }: Services): voi
     const figures = (['pass', 'fail', 'error', 'stale'] as const)
       .filter((state) => counts[state] > 0)
       .map((state) => `$(${stateIcons[state].icon}) ${counts[state]}`);
-    const shortName =
-      judge
-        ?.split(' + ')
-        .map((id) => id.split('/').at(-1))
-        .join(' + ') ?? 'no judge';
+    const shortName = shortModel(judge ?? 'no judge');
     item.text = ['$(law)', inertText(excerpt(shortName, 32)), ...figures].join(' ');
     const summary = countsText(counts) || 'no verdicts yet';
     const source = named ? `from ${named.source}` : 'as last used';

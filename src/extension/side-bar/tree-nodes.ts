@@ -70,7 +70,7 @@ export function resultNodes(entries: readonly Entry[]): TreeNode[] {
         isFromCache(result) ? 'From the cache' : basename(file),
         inFile,
         isOpen,
-        () => pages(id, inFile),
+        () => pages(id, inFile, isOpen),
       );
       return { ...node, item: { ...node.item, tooltip: file } };
     });
@@ -81,12 +81,24 @@ export function resultNodes(entries: readonly Entry[]): TreeNode[] {
   );
 }
 
-function pages(id: string, entries: Entry[]): TreeNode[] {
-  if (entries.length <= pageSize) return entries.map(assertionNode);
+function pages(id: string, entries: Entry[], isOpen: boolean): TreeNode[] {
+  if (entries.length <= pageSize) return rowsOf(id, entries, isOpen);
   return Array.from({ length: Math.ceil(entries.length / pageSize) }, (_, index) => {
     const page = entries.slice(index * pageSize, (index + 1) * pageSize);
     const label = `${index * pageSize + 1} to ${index * pageSize + page.length}`;
-    return groupNode(`${id} ${index}`, label, page, false, () => page.map(assertionNode));
+    return groupNode(`${id} ${index}`, label, page, false, () => rowsOf(`${id} ${index}`, page, false));
+  });
+}
+
+/** An eval's checks stand under its test, each by its own name. */
+function rowsOf(id: string, entries: Entry[], isOpen: boolean): TreeNode[] {
+  const testOf = ({ result }: Entry): string =>
+    result.agent && result.title.length > 0 ? JSON.stringify([result.title, result.variant]) : result.id;
+  return groupsOf(entries, testOf).map(([test, held]) => {
+    const [first] = held as [Entry];
+    return test === first.result.id
+      ? assertionNode(first)
+      : groupNode(`${id} ${test}`, titleOf(first.result), held, isOpen, () => held.map(assertionNode));
   });
 }
 
@@ -95,12 +107,13 @@ function assertionNode(entry: Entry): TreeNode {
   const target = { results: [{ root, id }] };
   const line = entryLine(entry).slice('✓ '.length);
   const state = stateOf(entry);
+  const label = result.agent ? excerpt(result.agent.name) || result.matcher : titleOf(result);
   const criteria = result.verdict?.criteria ?? [];
   return {
     ...target,
     item: {
       id: `result ${root} ${id}`,
-      label: titleOf(result),
+      label,
       description: line,
       tooltip: [titleOf(result), result.error?.message ?? line, result.agent?.name, responseOf(result)]
         .filter(Boolean)
@@ -108,7 +121,7 @@ function assertionNode(entry: Entry): TreeNode {
       iconPath: iconOf(state),
       contextValue: result.verdict ? 'verdict' : 'errored',
       collapsibleState: criteria.length > 0 ? Collapsed : None,
-      accessibilityInformation: { label: `${titleOf(result)}, ${stateIcons[state].word}, ${line}` },
+      accessibilityInformation: { label: `${label}, ${stateIcons[state].word}, ${line}` },
       command: {
         title: 'Open',
         command: place ? 'judgeLens.goTo' : 'judgeLens.showVerdict',
