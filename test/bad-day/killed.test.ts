@@ -15,11 +15,10 @@ import {
   temporaryFiles,
 } from './day.js';
 
-const killPoints = (seed: number, max: number) =>
-  fc.sample(fc.uniqueArray(fc.noBias(fc.integer({ min: 1, max })), { minLength: 4, maxLength: 4 }), {
-    seed,
-    numRuns: 1,
-  })[0];
+const killPoints = async (seed: number, max: number) => {
+  const points = fc.uniqueArray(fc.noBias(fc.integer({ min: 1, max })), { minLength: 4, maxLength: 4 });
+  return (await fc.sample(points, { seed, numRuns: 1 }))[0]!;
+};
 const votesIn = (root: string) =>
   readdirSync(join(root, '.judge/cache')).filter((name) => /^vote-.*json$/.test(name));
 
@@ -27,7 +26,7 @@ test('tests that are killed again and again leave whole files, and pay twice for
   const cases = casesOf('pp ff '.repeat(10));
   const script = assertingScript(cases.map(({ input }) => input));
   const { root, server } = await installed(undefined, {}, { 'run.js': script });
-  for (const killAt of killPoints(8, 40)) {
+  for (const killAt of await killPoints(8, 40)) {
     expect(await runNode(root, ['run.js'], { disk: { killAt } })).toMatchObject({ stdout: '', stderr: '' });
     expectSoundFolder(root);
   }
@@ -42,7 +41,7 @@ test('tests that are killed again and again leave whole files, and pay twice for
 test('a calibration that is killed goes on from its votes, and prune removes what was half written', async () => {
   const cases = casesOf('pp ff pf fp '.repeat(10));
   const { root } = await workbench(cases);
-  for (const killAt of [2, ...killPoints(9, 30)]) {
+  for (const killAt of [2, ...(await killPoints(9, 30))]) {
     expect((await runCli(root, ['calibrate', 'cases.json', '--json'], { disk: { killAt } })).stdout).toBe('');
     expectSoundFolder(root);
   }

@@ -1,6 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { earlierJudges, findLeaving } from '../../src/calibration/leaving.js';
 import { confirmLeaving } from '../../src/cli/confirm-leaving.js';
@@ -205,5 +206,5 @@ test.each([
       () => false,
     ),
   ).toBe(sends);
-  expect(String(output.read())).toMatch(/2 cases.*local\/a.*openai\/b.*Send it\?/s);
+  expect(await text(output.end())).toMatch(/2 cases.*local\/a.*openai\/b.*Send it\?/s);
 });

@@ -125,9 +125,12 @@ describe.each([
   const run = useRun(runner, files);
 
   test.each(Object.keys(dropped))('%s fails its test though the matcher is never reached', (title) => {
+    // Vitest catches this one itself.
+    const message =
+      runner === 'vitest' && title === 'resolves' ? /was not awaited/ : /on line \d+ was not awaited/;
     expect(run.test(title)).toMatchObject({
       passed: false,
-      errors: expect.stringMatching(/on line \d+ was not awaited/),
+      errors: expect.stringMatching(message),
     });
   });
 
