@@ -1,10 +1,12 @@
 import * as vscode from 'vscode';
 import { inertText } from '../actions/inert-text.js';
 import { literalInputOf } from '../rejudge/edited-input.js';
+import { unsurePairing } from '../rejudge/plan.js';
 import type { Services } from '../services.js';
 import type { Spot } from '../verdicts/live-verdicts.js';
 import type { Target } from '../verdicts/targets.js';
-import { summaryOf } from '../verdicts/wording.js';
+import { marks, summaryOf } from '../verdicts/wording.js';
+import { isFromEditor } from '../workspace/editor-results.js';
 import { registerLenses } from './register-lenses.js';
 
 export const scriptLanguages = ['typescript', 'typescriptreact', 'javascript', 'javascriptreact'];
@@ -26,7 +28,11 @@ export function registerAssertionLenses({ context, verdicts }: Services): void {
   void verdicts.ready.then(() => verdicts.onDidChange(redraw, undefined, context.subscriptions));
 }
 
-function commandsOf({ call, entries }: Spot, uri: vscode.Uri, position: vscode.Position): vscode.Command[] {
+function commandsOf(
+  { call, entries, unsure }: Spot,
+  uri: vscode.Uri,
+  position: vscode.Position,
+): vscode.Command[] {
   const isJudged = entries.length > 0;
   const target: Target = isJudged ? { results: entries } : { unjudged: { uri, position } };
   const action = (title: string, name: string, tooltip: string): vscode.Command => ({
@@ -35,7 +41,9 @@ function commandsOf({ call, entries }: Spot, uri: vscode.Uri, position: vscode.P
     command: `judgeLens.${name}`,
     arguments: [target],
   });
-  const title = inertText(summaryOf(entries));
+  const title = inertText(
+    unsure.length > 0 ? `${marks.stale} Stale: its test was edited` : summaryOf(entries),
+  );
   const summary = isJudged ? action(title, 'showVerdict', 'Show why, in the report') : { title, command: '' };
   if (!vscode.workspace.isTrusted) return [summary];
   if (!isJudged) {
@@ -44,7 +52,9 @@ function commandsOf({ call, entries }: Spot, uri: vscode.Uri, position: vscode.P
       'rejudge',
       'It is made of literals, so it can be judged without its test',
     );
-    return literalInputOf(call) ? [summary, judgeNow] : [summary];
+    const ran = unsure.filter(({ result }) => !isFromEditor(result));
+    const runTest = { ...action('Run Test', 'runTest', unsurePairing), arguments: [{ results: ran }] };
+    return [summary, ...(literalInputOf(call) ? [judgeNow] : []), ...(ran.length > 0 ? [runTest] : [])];
   }
   return [
     summary,

@@ -11,6 +11,8 @@ import { editorRun, isFromEditor } from '../workspace/editor-results.js';
 import { editedInputOf, literalInputOf, NeedsTestRun, readTerms } from './edited-input.js';
 
 const nothingRecorded = 'The last run ended before it recorded anything to judge.';
+export const unsurePairing =
+  'Assertions were added or removed beside an edited one, so it is not sure which response belongs to which.';
 
 /** What to judge for one assertion, and the result to record the verdict in. */
 export interface Plan {
@@ -34,19 +36,24 @@ export async function planAgain(
   // Such as a matcher with no `await`, whose test would go on failing under a green lens.
   if (before.error?.code === 'CANCELLED') throw new NeedsTestRun(before.error.message);
   const [own, ...wrappers] = await tracker.follow(root, before);
+  if (own?.candidates) throw new NeedsTestRun(unsurePairing);
   if (wrappers.some(({ edited }) => edited)) {
     throw new NeedsTestRun(
-      'What is passed to your own function around this assertion was edited, and only the test can run it.',
+      'The call of your own function around this assertion was edited, or a step before it, and only the test can run it.',
     );
   }
   const recorded = inputOf(before);
   const draft = { ...before, rejudgedAt: Date.now() };
   if (recorded && !own?.edited) return { root, input: recorded, draft, before };
   if (!own) throw new NeedsTestRun(nothingRecorded);
-  const { now, source, imports } = own;
+  const { source, imports } = own;
+  const now = own.row?.now ?? own.now;
   if (!now) throw new NeedsTestRun('This assertion is no longer in its file.');
 
-  const input = locateImages(inputNow(recorded, own, now), [dirname(resolve(root, before.file)), root]);
+  const input = locateImages(inputNow(recorded, { ...own, ...own.row }, now), [
+    dirname(resolve(root, before.file)),
+    root,
+  ]);
   // Every site names its file as it is now, since offsets in two versions of a file cannot be compared.
   const sites = [own, ...wrappers].map((at) => (at.now ? siteOf(root, at.source, at.now) : at.site));
   const agent = before.agent && {
@@ -78,7 +85,17 @@ function inputNow(
     );
   }
   const open = imports?.open;
-  return editedInputOf({ ...recorded, ...importedEdit }, readTerms(before, open), readTerms(now, open));
+  const input = editedInputOf(
+    { ...recorded, ...importedEdit },
+    readTerms(before, open),
+    readTerms(now, open),
+  );
+  if (before.steps() && now.steps() && before.steps() !== now.steps()) {
+    throw new NeedsTestRun(
+      'A step before this assertion was edited, so the recorded response may not be what the test gets now.',
+    );
+  }
+  return input;
 }
 
 /** Plans to judge an assertion that no test has run. `others` are the project's results. */

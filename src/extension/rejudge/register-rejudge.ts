@@ -16,10 +16,10 @@ import { isFromCache } from '../workspace/cached-results.js';
 import { isFromEditor } from '../workspace/editor-results.js';
 import { rootOf } from '../workspace/workspace-results.js';
 import { ChangeNotices } from './change-notices.js';
-import { NeedsTestRun } from './edited-input.js';
+import { literalInputOf, NeedsTestRun } from './edited-input.js';
 import { freshCacheMode, judgePlans } from './judge-plans.js';
 import { mayLeaveMachine } from './leaving-machine.js';
-import { type Plan, planAgain, planFirst } from './plan.js';
+import { type Plan, planAgain, planFirst, unsurePairing } from './plan.js';
 import { runTestAgain } from './run-test.js';
 
 /** Re-judge, which replaces a verdict; Re-judge with…, which only tries; and running the test, where neither can. */
@@ -29,18 +29,21 @@ export function registerRejudge(services: Services): void {
 
   const withPlans = (act: (plans: Plan[], entries: Entry[]) => Promise<void>) => async (target?: Target) => {
     assertTrusted();
-    const { entries, spot } = await resolveTarget(verdicts, target);
+    const { entries: all, spot } = await resolveTarget(verdicts, target);
+    // After an edit to one row of a table, the others need no new verdict.
+    const entries = all.some(({ stale }) => stale) ? all.filter(({ stale }) => stale) : all;
     try {
       const plans: Plan[] = [];
       for (const { root, result } of entries) plans.push(await planAgain(verdicts.tracker, root, result));
       if (spot && entries.length === 0) {
+        if (spot.unsure.length > 0 && !literalInputOf(spot.call)) throw new NeedsTestRun(unsurePairing);
         const root = rootOf(vscode.Uri.file(spot.source.path));
         plans.push(planFirst(root, spot.source, spot.call, results.project(root)?.results ?? []));
       }
       await act(plans, entries);
     } catch (error) {
       if (!(error instanceof NeedsTestRun)) throw error;
-      const ran = entries.filter(({ result }) => !isFromEditor(result));
+      const ran = [...entries, ...(spot?.unsure ?? [])].filter(({ result }) => !isFromEditor(result));
       const runTest = { title: 'Run Test', command: 'judgeLens.runTest', arguments: [{ results: ran }] };
       actions.notify('Warning', `Not re-judged. ${error.message}`, ...(ran.length > 0 ? [runTest] : []));
     }

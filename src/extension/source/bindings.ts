@@ -7,10 +7,12 @@ export interface Binding {
   value?: SyntaxNode;
   /** The export of another file that it stands for, when it is never changed. */
   imported?: { specifier: string; name: string };
+  isChanged: boolean;
   /** Every piece of the file that decides what it holds. */
   origins: SyntaxNode[];
 }
 
+const changers = /^(Assignment|Postfix|Unary|Call)Expression$/;
 const mutators = /^(push|pop|shift|unshift|splice|sort|reverse|fill)$/;
 const iterators = /^(each|for|forEach|map|flatMap)$/;
 
@@ -25,9 +27,7 @@ export class Bindings {
   ) {
     tree.iterate({
       enter: (reference) => {
-        const name =
-          /^(Assignment|Postfix|Unary|Call)Expression$/.test(reference.name) &&
-          this.changedBy(reference.node);
+        const name = changers.test(reference.name) && this.changedBy(reference.node);
         if (!name) return;
         const changes = this.changes.get(name) ?? [];
         changes.push(reference.node);
@@ -49,7 +49,9 @@ export class Bindings {
     return undefined;
   }
 
-  private changedBy(node: SyntaxNode): string | undefined {
+  /** The variable that a node assigns to or alters. */
+  changedBy(node: SyntaxNode): string | undefined {
+    if (!changers.test(node.name)) return undefined;
     if (node.name === 'PostfixExpression' && node.lastChild?.name !== 'ArithOp') return undefined;
     if (node.name === 'UnaryExpression') {
       const isChange = /^(delete\b|\+\+|--)/.test(this.text.slice(node.from, node.from + 7));
@@ -67,12 +69,17 @@ export class Bindings {
     const known = this.scopes.get(key);
     if (known) return known;
     const declared = new Map<string, Binding>();
-    const declare = (pattern: SyntaxNode, origins: SyntaxNode[], held?: Omit<Binding, 'origins'>): void => {
+    const declare = (
+      pattern: SyntaxNode,
+      origins: SyntaxNode[],
+      held?: Pick<Binding, 'value' | 'imported'>,
+    ): void => {
       for (const name of this.namesIn(pattern)) {
         const changes = (this.changes.get(name) ?? []).filter(
           ({ from }) => from >= scope.from && from < scope.to,
         );
-        declared.set(name, { ...(changes.length === 0 && held), origins: [...origins, ...changes] });
+        const isChanged = changes.length > 0;
+        declared.set(name, { ...(!isChanged && held), isChanged, origins: [...origins, ...changes] });
       }
     };
     const visit = (node: SyntaxNode): void => {

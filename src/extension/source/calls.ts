@@ -1,11 +1,17 @@
 import type { SyntaxNode } from '@lezer/common';
-import { builtInMethods } from '../../agent/built-in-checks.js';
 import { matcherNames } from '../../matchers/matcher-input.js';
+import { chainOf, parseScript } from '../../project/syntax.js';
+import { Bindings } from './bindings.js';
 import { Evaluator, type OpenModule } from './evaluator.js';
-import { chainOf, type Link, parseScript } from '../../project/syntax.js';
+import { Steps } from './steps.js';
+import { type Row, tableAround } from './tables.js';
+import { checkNames, evalOptionsAround, titlesAround } from './test-syntax.js';
+import { holdsUnknown } from './unknown.js';
 
-const checkNames: readonly string[] = [...builtInMethods, 'check'];
-const mention = new RegExp(`${matcherNames.join('|')}|judge\\s*\\??\\.\\s*(${checkNames.join('|')})`);
+/** Each row is worked out anew on every edit, on the thread that all extensions share. */
+const mostRows = 200;
+
+type Evaluators = (open?: OpenModule) => Evaluator;
 
 /** What a call is given, as far as the source tells. */
 export interface Given {
@@ -31,11 +37,10 @@ export interface SourceCall {
   titles(): string[];
   /** With `open`, the constants of other files are read too. */
   given(open?: OpenModule): Given;
-}
-
-/** Whether a text is worth parsing for assertions. */
-export function mayHoldAssertions(text: string): boolean {
-  return mention.test(text);
+  /** A digest of what its test does before it. Nothing, if all that it judges is written out. */
+  steps(): string | undefined;
+  /** The call as each row of the table around it runs it. None, if there is no table that can be read. */
+  rows(): SourceCall[];
 }
 
 /** Every call of a named function or method, outer ones first. */
@@ -43,27 +48,40 @@ export async function findCalls(text: string, path: string): Promise<SourceCall[
   const tree = await parseScript(text, path);
   const nodes: SyntaxNode[] = [];
   tree.iterate({ enter: (node) => void (node.name === 'CallExpression' && nodes.push(node.node)) });
-  const evaluators = new WeakMap<object, Evaluator>();
-  const evaluate = (items: SyntaxNode[] = [], open?: OpenModule): unknown[] => {
-    const evaluator = evaluators.get(open ?? tree) ?? new Evaluator(tree, text, open);
-    evaluators.set(open ?? tree, evaluator);
-    return evaluator.valuesOf(items);
+  const bindings = once(() => new Bindings(tree, text));
+  const steps = once(() => new Steps(bindings(), text));
+  const evaluatorsFor = (row: Row): Evaluators => {
+    const evaluators = new WeakMap<object, Evaluator>();
+    return (open) => {
+      const evaluator = evaluators.get(open ?? tree) ?? new Evaluator(bindings(), text, { open, row });
+      evaluators.set(open ?? tree, evaluator);
+      return evaluator;
+    };
   };
-  const calls: SourceCall[] = [];
-  for (const node of nodes) {
+  const inAnyRow = evaluatorsFor([]);
+  const rowsAround = (node: SyntaxNode): Row[] => {
+    const table = tableAround(node, text);
+    const values = table && inAnyRow().valueOf(table.list);
+    return table && Array.isArray(values) && values.length <= mostRows ? table.rowsOf(values) : [];
+  };
+
+  const callOf = (node: SyntaxNode, evaluator: Evaluators): SourceCall | undefined => {
     const chain = chainOf(node, text);
     const called = chain.pop();
-    if (!called) continue;
+    if (!called) return undefined;
     const expectation = chain.findLast(({ args }) => args);
     const isMatcher = expectation !== undefined && (matcherNames as readonly string[]).includes(called.name);
     const isCheck = chain.at(-1)?.name === 'judge' && checkNames.includes(called.name);
-    const read = (open?: OpenModule): Given => ({
-      subject: isMatcher ? evaluate(expectation.args, open)[0] : undefined,
-      args: evaluate(called.args, open),
-      judge: isCheck ? evaluate(judgeAround(node, text), open)[0] : undefined,
-    });
-    let given: Given | undefined;
-    calls.push({
+    const read = (open?: OpenModule): Given => {
+      const evaluate = (items: SyntaxNode[] = []): unknown[] => evaluator(open).valuesOf(items);
+      return {
+        subject: isMatcher ? evaluate(expectation.args)[0] : undefined,
+        args: evaluate(called.args),
+        judge: isCheck ? evaluate(evalOptionsAround(node, text, /^judge$/))[0] : undefined,
+      };
+    };
+    const given = once(read);
+    return {
       name: isCheck ? `judge.${called.name}` : called.name,
       isAssertion: isMatcher || isCheck,
       negated: isMatcher && chain.some(({ name }) => name === 'not'),
@@ -73,41 +91,22 @@ export async function findCalls(text: string, path: string): Promise<SourceCall[
       nameFrom: called.node.from,
       nameTo: called.node.to,
       titles: () => titlesAround(node, text),
-      given: (open) => (open ? read(open) : (given ??= read())),
-    });
-  }
-  return calls;
+      given: (open) => (open ? read(open) : given()),
+      steps: once(() =>
+        isMatcher && !holdsUnknown(given().subject) ? undefined : evaluator().digestOf(steps().before(node)),
+      ),
+      rows: once(() => rowsAround(node).flatMap((row) => callOf(node, evaluatorsFor(row)) ?? [])),
+    };
+  };
+  return nodes.flatMap((node) => callOf(node, inAnyRow) ?? []);
 }
 
-function titlesAround(call: SyntaxNode, text: string): string[] {
-  const titles: string[] = [];
-  for (let list = call.parent; list; list = list.parent) {
-    const title = list.name === 'ArgList' ? list.firstChild?.nextSibling : undefined;
-    if (title?.name.endsWith('String') && declaresTest(chainOf(list.parent, text))) {
-      titles.unshift(text.slice(title.from + 1, title.to - 1));
-    }
-  }
-  return titles;
+function once<Value>(work: () => Value): () => Value {
+  let done: { value: Value } | undefined;
+  return () => (done ??= { value: work() }).value;
 }
 
-/** The value of `judge` in the `runAgentEval({ … })` that holds a check. */
-function judgeAround(check: SyntaxNode, text: string): SyntaxNode[] {
-  for (let node = check.parent; node; node = node.parent) {
-    if (node.name !== 'ObjectExpression') continue;
-    if (chainOf(node.parent?.parent ?? null, text).at(-1)?.name !== 'runAgentEval') continue;
-    return node
-      .getChildren('Property')
-      .filter(({ firstChild: key }) => key && text.slice(key.from, key.to) === 'judge')
-      .flatMap(({ lastChild }) => lastChild ?? []);
-  }
-  return [];
-}
-
-function declaresTest(chain: Link[]): boolean {
-  return /^(test|it|describe|suite)$/.test(chain[0]?.name ?? '') && chain.at(-1)?.name !== 'step';
-}
-
-/** Equal for two calls exactly when they ask the same, however they are laid out. */
+/** Equal for two calls exactly when they ask the same after the same steps, however they are laid out. */
 export function fingerprintOf(call: SourceCall): string {
-  return JSON.stringify([call.name, call.negated, call.given()]);
+  return JSON.stringify([call.name, call.negated, call.given(), call.steps()]);
 }

@@ -1,12 +1,15 @@
-import type { SyntaxNode, Tree } from '@lezer/common';
+import type { SyntaxNode } from '@lezer/common';
 import { digest } from '../../store/digest.js';
-import { type Binding, Bindings } from './bindings.js';
+import type { Binding, Bindings } from './bindings.js';
 import { childrenOf, isLayout, itemsOf, unescape, unwrap } from '../../project/syntax.js';
+import type { Row } from './tables.js';
 import { holdsUnknown, isPlainObject, isUnknown, unknownOf } from './unknown.js';
 
 const cannot = Symbol('cannot be read');
 /** Constants that repeat one another can double in size on every line. */
 const longestValue = 4_000_000;
+
+const relativePath = /^\.\.?\//;
 
 interface Spelling {
   digest: string;
@@ -24,20 +27,44 @@ export interface Module {
 
 export type OpenModule = (specifier: string) => Module | undefined;
 
+interface Surroundings {
+  /** Without it, every import is unknown. */
+  open?: OpenModule;
+  /** Given for a file that is itself imported. */
+  changedAt?: number;
+  /** Without it, what a table gives its callback is unknown. */
+  row?: Row;
+}
+
 /** Works out expressions from literals and the file's own constants. It never runs the file. */
 export class Evaluator {
-  private readonly bindings: Bindings;
   private readonly values = new Map<Binding, unknown>();
   private readonly spellings = new Map<Binding, Spelling>();
+  private readonly digests = new Map<string, string>();
+  private readonly fromRow = new Map<Binding | undefined, unknown>();
+  private readonly open: OpenModule | undefined;
+  private constants: Evaluator | undefined;
 
-  /** Without `open`, every import is unknown. `changedAt` is given for a file that is itself imported. */
   constructor(
-    tree: Tree,
+    private readonly bindings: Bindings,
     private readonly text: string,
-    private readonly open?: OpenModule,
-    private readonly changedAt: number = 0,
+    private readonly surroundings: Surroundings,
   ) {
-    this.bindings = new Bindings(tree, text);
+    this.open = surroundings.open;
+    for (const [name, value] of surroundings.row ?? []) {
+      const binding = bindings.find(name);
+      if (binding && !binding.isChanged) this.fromRow.set(binding, value);
+    }
+  }
+
+  /** Changes when any of these pieces of code is edited, or anything in the file that they use. */
+  digestOf(nodes: SyntaxNode[]): string {
+    const digests = nodes.map((node) => {
+      const key = `${node.from} ${node.to}`;
+      if (!this.digests.has(key)) this.digests.set(key, this.unknown(node));
+      return this.digests.get(key);
+    });
+    return digest(digests.join());
   }
 
   /** Plain data, in which `unknownOf` stands for each part that cannot be read. */
@@ -91,6 +118,7 @@ export class Evaluator {
 
   private variable(use: SyntaxNode): unknown {
     const binding = this.bindings.find(use);
+    if (this.fromRow.has(binding)) return this.fromRow.get(binding);
     if (binding?.imported) {
       return this.open?.(binding.imported.specifier)?.exported(binding.imported.name) ?? cannot;
     }
@@ -165,11 +193,11 @@ export class Evaluator {
   }
 
   /** Stands for an expression by its tokens, and those of every variable that it leads to. */
-  private unknown(node: SyntaxNode): string {
+  protected unknown(node: SyntaxNode): string {
     const own = this.spell([node]);
     const reached = new Set(own.uses);
     const digests = [own.digest];
-    let changedAt = Math.max(this.changedAt, own.changedAt);
+    let changedAt = Math.max(this.surroundings.changedAt ?? 0, own.changedAt);
     for (const binding of reached) {
       const spelling = this.spellings.get(binding) ?? this.spell(binding.origins);
       this.spellings.set(binding, spelling);
@@ -182,6 +210,15 @@ export class Evaluator {
     return unknownOf(digest(digests.join()), changedAt);
   }
 
+  /** `scenario.question` is spelled by its value, so that an edit to `scenario.rubric` does not touch it. */
+  private constantText(node: SyntaxNode): string | undefined {
+    this.constants ??= new Constants(this.bindings, this.text, { row: this.surroundings.row });
+    const value = this.constants.valueOf(node);
+    // A path stands for its file, whose time counts too.
+    const isPlain = typeof value === 'string' && !isUnknown(value) && !relativePath.test(value);
+    return isPlain ? JSON.stringify(value) : undefined;
+  }
+
   private spell(nodes: SyntaxNode[]): Spelling {
     const tokens: string[] = [];
     const uses: Binding[] = [];
@@ -189,22 +226,33 @@ export class Evaluator {
     const visit = (node: SyntaxNode): void => {
       const { name } = node;
       if (isLayout(name)) return;
+      const constant = name === 'MemberExpression' && this.constantText(node);
+      if (constant) return void tokens.push(constant);
       const raw = this.text.slice(node.from, node.to);
       if (name === 'String') {
         const text = unescape(raw.slice(1, -1));
         tokens.push(JSON.stringify(text));
         const namesFile =
-          /^\.\.?\//.test(text) ||
+          relativePath.test(text) ||
           node.parent?.name === 'ImportDeclaration' ||
           /(require|import)\($/.test(this.text.slice(Math.max(0, node.from - 8), node.from));
         if (namesFile) changedAt = Math.max(changedAt, this.open?.(text)?.changedAt() ?? 0);
       } else if (name === 'TemplateString' || !node.firstChild) tokens.push(raw.replaceAll('\r', ''));
       const isUse = name === 'VariableName' || (name === 'PropertyDefinition' && !node.nextSibling);
       const binding = isUse && this.bindings.find(node);
-      if (binding) uses.push(binding);
+      if (binding && this.fromRow.has(binding))
+        tokens.push(String(JSON.stringify(this.fromRow.get(binding))));
+      else if (binding) uses.push(binding);
       if (name !== 'String') childrenOf(node).forEach(visit);
     };
     nodes.forEach(visit);
     return { digest: digest(tokens.join(' ')), uses, changedAt };
+  }
+}
+
+/** Reads only what is constant, and does not look into the rest. */
+class Constants extends Evaluator {
+  protected override unknown(): string {
+    return unknownOf('unread', 0);
   }
 }

@@ -1,4 +1,5 @@
 import type { Tree } from '@lezer/common';
+import { Bindings } from './bindings.js';
 import { Evaluator, type OpenModule } from './evaluator.js';
 import { childrenOf, itemsOf } from '../../project/syntax.js';
 
@@ -9,7 +10,7 @@ export function exportsOf(
   open: OpenModule,
   changedAt: number,
 ): (name: string) => unknown {
-  const evaluator = new Evaluator(tree, text, open, changedAt);
+  const evaluator = new Evaluator(new Bindings(tree, text), text, { open, changedAt });
   const textOf = ({ from, to }: { from: number; to: number }): string => text.slice(from, to);
   return (name) => {
     for (const node of tree.topNode.getChildren('ExportDeclaration')) {

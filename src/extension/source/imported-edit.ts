@@ -3,7 +3,7 @@ import type { RecordedInput } from '../../records/input.js';
 import { type AssertionResult, inputOf } from '../../records/result.js';
 import type { SourceCall } from './calls.js';
 import type { Imports } from './imported-files.js';
-import { type Terms, termsOf } from './terms.js';
+import { termsIfValid } from './terms.js';
 import { changedAtOf, holdsUnknown } from './unknown.js';
 
 /** A response usually comes from the app, and an edit to the app leaves the recorded one fit to judge. */
@@ -32,7 +32,7 @@ export function importedEditOf(
   if (!recorded || !mayDiffer) return undefined;
   const isNewer = (value: unknown): boolean => changedAtOf(value) > result.at;
 
-  const full = call.isAssertion ? readable(() => termsOf(call.name, given)) : undefined;
+  const full = call.isAssertion ? termsIfValid(call.name, given) : undefined;
   if (!full) {
     const imported = given.args.filter((arg, at) => !isDeepStrictEqual(arg, call.given().args[at]));
     const judged = JSON.stringify([recorded, result.verdict?.prompt]);
@@ -48,7 +48,7 @@ export function importedEditOf(
   const hidesRubric = [...demands, 'context'].every((field) => field === 'minScore' || !fields[field]);
   if (demands.some((field) => isNewer(fields[field])) || (hidesRubric && isNewer(hidden)))
     return 'unreadable';
-  const own = readable(() => termsOf(call.name, call.given()));
+  const own = termsIfValid(call.name, call.given());
   const wasHidden = own?.hidden.length !== 0 && hidden.length === 0;
   const edits = [...demands, ...options, ...material]
     .filter((field) => !result.agent || field in fields)
@@ -57,14 +57,6 @@ export function importedEditOf(
     .filter((field) => !holdsUnknown(fields[field]) && !isDeepStrictEqual(fields[field], recorded[field]));
   if (edits.length === 0) return undefined;
   return hidden.length > 0 ? 'unreadable' : Object.fromEntries(edits.map((field) => [field, fields[field]]));
-}
-
-function readable(read: () => Terms | undefined): Terms | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }
 
 function textsIn(value: unknown): string[] {

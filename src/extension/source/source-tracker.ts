@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
-import type { AssertionResult, CallSite } from '../../records/result.js';
+import { type AssertionResult, type CallSite, inputOf } from '../../records/result.js';
 import { readSnapshot } from '../../store/source-snapshots.js';
 import { pathKey } from '../workspace/path-key.js';
 import { stampOf } from '../workspace/record-folder.js';
 import { fingerprintOf, type SourceCall } from './calls.js';
+import { type FollowedRow, followRows, type RowFinder } from './follow-row.js';
 import { type ImportedEdit, importedEditOf } from './imported-edit.js';
 import { ImportedFiles, type Imports } from './imported-files.js';
-import { pairCalls } from './pair-calls.js';
+import { pairCalls, type Pairing } from './pair-calls.js';
 import { savedText, Source } from './source.js';
 
 /** One stack frame of a result, followed into the file as it is now. */
@@ -15,21 +16,23 @@ export interface FollowedSite {
   source: Source;
   /** The call as it ran. Absent if the copy of the file is lost. */
   before?: SourceCall;
-  /** Absent if the call has been removed. */
+  /** Absent if the call has been removed, or may have become any of `candidates`. */
   now?: SourceCall;
+  candidates?: SourceCall[];
+  /** Present if the call or its table was edited, and it is sure which row the result came from. */
+  row?: FollowedRow;
   edited: boolean;
   /** Present if the file imports others, with what has changed in them under `before`. */
   imports?: Imports;
   importedEdit?: ImportedEdit;
 }
 
-type Pairs = Map<SourceCall, SourceCall>;
-
 interface Tracked {
   stamp?: string;
   source: Source;
   /** By earlier version, then by kind of call. */
-  pairs: WeakMap<Source, Map<string, Promise<Pairs>>>;
+  pairs: WeakMap<Source, Map<string, Promise<Pairing>>>;
+  rowFinders: WeakMap<SourceCall, RowFinder>;
 }
 
 /** Follows results from the source that ran to the source on screen or on disk. */
@@ -78,11 +81,15 @@ export class SourceTracker {
           inner.before.to <= before.to,
       );
       if (holdsInner) continue;
-      const now = ran === source ? before : (await this.pairsOf(ran, tracked, before)).get(before);
-      const edited = now !== before && (!now || fingerprintOf(now) !== fingerprintOf(before));
+      const pairing = ran === source ? undefined : await this.pairsOf(ran, tracked, before);
+      const now = pairing ? pairing.sure.get(before) : before;
+      const candidates = pairing?.unsure.get(before);
+      const differs = now !== before && (!now || fingerprintOf(now) !== fingerprintOf(before));
+      const row = differs && now ? rowOf(result, tracked, before, now) : undefined;
       const imports = ran.mayImport || source.mayImport ? await this.imported.of(source.path) : undefined;
       const importedEdit = imports && importedEditOf(before, imports, result);
-      followed.push({ site, source, before, now, imports, importedEdit, edited: edited || !!importedEdit });
+      const edited = (row?.edited ?? differs) || importedEdit !== undefined;
+      followed.push({ site, source, before, now, candidates, row, imports, importedEdit, edited });
     }
     return followed;
   }
@@ -103,7 +110,9 @@ export class SourceTracker {
     if (stamp !== undefined && known?.stamp === stamp) return known;
     const text = open ?? savedText(path);
     const tracked: Tracked =
-      known?.source.text === text ? known : { source: new Source(path, text), pairs: new WeakMap() };
+      known?.source.text === text
+        ? known
+        : { source: new Source(path, text), pairs: new WeakMap(), rowFinders: new WeakMap() };
     this.files.set(key, Object.assign(tracked, { stamp }));
     return tracked;
   }
@@ -116,14 +125,25 @@ export class SourceTracker {
     return this.snapshots.get(id);
   }
 
-  private pairsOf(ran: Source, { source, pairs }: Tracked, call: SourceCall): Promise<Pairs> {
+  private pairsOf(ran: Source, { source, pairs }: Tracked, call: SourceCall): Promise<Pairing> {
     const kindOf = ({ isAssertion, name }: SourceCall): string => (isAssertion ? '' : name);
     const ofKind = async (version: Source): Promise<SourceCall[]> =>
       (await version.calls()).filter((other) => kindOf(other) === kindOf(call));
-    const byKind = pairs.get(ran) ?? new Map<string, Promise<Pairs>>();
+    const byKind = pairs.get(ran) ?? new Map<string, Promise<Pairing>>();
     const paired =
       byKind.get(kindOf(call)) ?? (async () => pairCalls(await ofKind(ran), await ofKind(source)))();
     pairs.set(ran, byKind.set(kindOf(call), paired));
     return paired;
   }
+}
+
+function rowOf(
+  result: AssertionResult,
+  { rowFinders }: Tracked,
+  before: SourceCall,
+  now: SourceCall,
+): FollowedRow | undefined {
+  const find = rowFinders.get(before) ?? followRows(before, now);
+  rowFinders.set(before, find);
+  return find(inputOf(result) ?? {});
 }

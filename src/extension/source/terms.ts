@@ -44,3 +44,12 @@ export function termsOf(name: string, { subject, args, judge }: Given): Terms | 
   const check = builtInCheckOf(method, given);
   return { fields: check.input, hidden, fixed: [check.context, jury, judge], name: check.name };
 }
+
+/** The same, or nothing if the arguments are wrong. */
+export function termsIfValid(name: string, given: Given): Terms | undefined {
+  try {
+    return termsOf(name, given);
+  } catch {
+    return undefined;
+  }
+}

@@ -3,9 +3,10 @@ import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { messageOf } from '../../records/errors.js';
 import type { AssertionResult } from '../../records/result.js';
-import { mayHoldAssertions, type SourceCall } from '../source/calls.js';
+import type { SourceCall } from '../source/calls.js';
 import { SourceTracker } from '../source/source-tracker.js';
 import type { Source } from '../source/source.js';
+import { mayHoldAssertions } from '../source/test-syntax.js';
 import { screenful } from '../workspace/first-results.js';
 import { pathKey } from '../workspace/path-key.js';
 import { keyOf, type ResultRef } from '../workspace/project-results.js';
@@ -22,6 +23,8 @@ export interface Spot {
   source: Source;
   call: SourceCall;
   entries: Entry[];
+  /** Results of its test that may be its own, if it has none that surely is. */
+  unsure: Entry[];
 }
 
 /** Every result of the workspace, kept in step with edits to the tests. */
@@ -107,6 +110,7 @@ export class LiveVerdicts implements vscode.Disposable {
     const source = this.tracker.current(document.fileName);
     const spots = new Map<SourceCall, Entry[]>();
     for (const call of await source.calls()) if (call.isAssertion) spots.set(call, []);
+    const unsure = new Map<SourceCall, Entry[]>();
     for (const [at, entry] of [...known].entries()) {
       if (at % resultsPerTurn === 0) await setImmediate();
       const followed = await this.tracker.follow(entry.root, entry.result).catch(() => []);
@@ -116,8 +120,18 @@ export class LiveVerdicts implements vscode.Disposable {
         entries.push({ ...entry, stale });
         spots.set(call, entries);
       }
+      for (const call of followed.flatMap((site) => site.candidates ?? [])) {
+        const entries = unsure.get(call) ?? [];
+        entries.push({ ...entry, stale });
+        unsure.set(call, entries);
+      }
     }
-    return [...spots].map(([call, entries]) => ({ source, call, entries }));
+    return [...spots].map(([call, entries]) => ({
+      source,
+      call,
+      entries,
+      unsure: (entries.length === 0 && unsure.get(call)) || [],
+    }));
   }
 
   dispose(): void {
