@@ -1,21 +1,19 @@
 import { problemWith } from '../engine/user-assertion.js';
 import { captureStack, pointAt } from '../matchers/call-sites.js';
-import { invalidInput, type JudgeError, messageOf, toErrorRecord } from '../records/errors.js';
+import { invalidInput, type JudgeError } from '../records/errors.js';
 import { callback, parseGiven } from './arguments.js';
 import { builtInMethods } from './built-in-checks.js';
+import { DeterministicCheck, type Problem } from './deterministic-check.js';
 import type { EvalDriver, JudgeCheckHandle, JudgeChecks, ToolOrder } from './driver-types.js';
 import { JudgeCheck, type Setting } from './judge-check.js';
 import type { JudgeMethod } from './judge-question.js';
-import { type CheckReport, sourceOf } from './report.js';
 import { failingOnNothing } from './returned-nothing.js';
 import { type AgentTurn, toAgentTurn } from './session.js';
 import { completionProblem, countProblem, type Matches, matchCalls, orderProblem } from './tool-checks.js';
 
-type Problem = string | undefined;
-
 /** The checks that a driver has registered. */
 export class Checks {
-  readonly deterministic: Promise<CheckReport>[] = [];
+  readonly deterministic: DeterministicCheck[] = [];
   readonly judged: JudgeCheck[] = [];
   /** The errors of calls that came after the driver had ended. */
   readonly late: JudgeError[] = [];
@@ -41,26 +39,9 @@ export class Checks {
     throw error;
   }
 
-  /** `findProblem` starts at once. What it throws is a mistake in the eval, and what it returns one of the agent's. */
   addDeterministic(method: string, name: string, findProblem: () => Problem | Promise<Problem>): void {
     this.assertOpen(method, name);
-    const known = { method, name, source: sourceOf(captureStack(), this.setting.test.project.root) };
-    const finding = new Promise<Problem>((resolve) => resolve(findProblem()));
-    this.deterministic.push(
-      finding.then(
-        (problem) => ({
-          ...known,
-          outcome: problem === undefined ? 'pass' : 'fail',
-          explanation: problem ?? '',
-        }),
-        (error: unknown) => ({
-          ...known,
-          outcome: 'error',
-          explanation: messageOf(error),
-          error: toErrorRecord(error),
-        }),
-      ),
-    );
+    this.deterministic.push(new DeterministicCheck(this.setting, method, name, findProblem));
   }
 
   addJudged(method: JudgeMethod, args: unknown[]): JudgeCheckHandle {

@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '@lezer/common';
 import { settled } from '../engine/user-assertion.js';
 import { captureStack, userFrames } from '../matchers/call-sites.js';
-import { scriptText } from '../matchers/source/script-file.js';
+import { scriptText } from '../project/call-search.js';
 import {
   type Code,
   enclosing,

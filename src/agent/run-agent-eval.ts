@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { mustBeAwaited } from '../matchers/await-guard.js';
 import { captureStack, pointAt } from '../matchers/call-sites.js';
 import { type CurrentTest, currentTest, offTheClock } from '../matchers/current-test.js';
+import { watchRun } from '../matchers/runs/watch-run.js';
 import { invalidInput } from '../records/errors.js';
 import { callback, parseGiven } from './arguments.js';
 import { Checks, driverOf } from './driver.js';
@@ -11,6 +12,8 @@ import { type Judge, panelOf } from './judges.js';
 import type { HistoryMessage } from './messages.js';
 import { type AgentEvalReport, checkText, failsEval, failureOf, reportText } from './report.js';
 import { type FunctionAgent, type SdkAgent, Session } from './session.js';
+
+watchRun();
 
 export interface AgentEvalOptions {
   agent: SdkAgent | FunctionAgent;
@@ -54,7 +57,8 @@ export function runAgentEval(options: AgentEvalOptions): Promise<AgentEvalReport
       const thrown = await drive(options, setting, checks);
       return conclude(setting, checks, thrown, stack);
     },
-    onAbandoned: (error) => checks?.judged.forEach((check) => check.abandon(error)),
+    onAbandoned: (error) =>
+      [...(checks?.deterministic ?? []), ...(checks?.judged ?? [])].forEach((check) => check.abandon(error)),
   });
 }
 
@@ -81,7 +85,7 @@ async function conclude(
   ending: Thrown,
   stack: string,
 ): Promise<AgentEvalReport> {
-  const deterministic = await Promise.all(checks.deterministic);
+  const deterministic = await Promise.all(checks.deterministic.map((check) => check.report));
   const judged = await offTheClock(test, () => Promise.all(checks.judged.map((check) => check.finish())));
   const [late] = checks.late;
   const thrown = late ? { cause: late } : ending;

@@ -8,7 +8,7 @@ import { inputOf } from '../records/result.js';
 import { cacheEntries } from '../store/cache.js';
 import { readRuns } from '../store/calibration-runs.js';
 import { digest } from '../store/digest.js';
-import { readResults } from '../store/results.js';
+import { storedResults } from '../store/results.js';
 import { type EarlierJudge, earlierJudges, findLeaving, jurorsOffMachine, type Leaving } from './leaving.js';
 import type { PlacedCase } from './scope.js';
 
@@ -56,7 +56,7 @@ export function earlierJudgesIn(
       judges.set(piece, known);
     }
   };
-  for (const result of readResults(root)) {
+  for (const result of storedResults(root)) {
     const input = inputOf(result);
     // No judge saw an empty response, and none will.
     if (input && result.verdict?.votes.length !== 0) note(input, earlierJudges(result));

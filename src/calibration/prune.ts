@@ -1,6 +1,13 @@
 import type { CacheEntry, EntryOf } from '../records/cache-entry.js';
 import { inputOf } from '../records/result.js';
-import { scanCache, type Sweep, sweepCache, sweepResults, sweepRuns } from '../store/upkeep.js';
+import {
+  scanCache,
+  type Sweep,
+  sweepCache,
+  sweepFileRuns,
+  sweepResults,
+  sweepRuns,
+} from '../store/upkeep.js';
 import { storedKey } from './recorded.js';
 
 const dayMs = 24 * 60 * 60 * 1000;
@@ -32,5 +39,5 @@ export function planPrune(root: string, days: number): Sweep<unknown>[] {
     if (entry.kind === 'split') return rubrics.has(entry.rubric);
     return 'input' in entry ? wanted.has(entry) : true;
   });
-  return [cache, results, runs];
+  return [cache, results, sweepFileRuns(root), runs];
 }

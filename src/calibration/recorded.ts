@@ -7,7 +7,7 @@ import type { RecordedInput } from '../records/input.js';
 import { type AssertionResult, inputOf, lineInTest } from '../records/result.js';
 import type { Verdict } from '../records/verdict.js';
 import { cacheEntries } from '../store/cache.js';
-import { readResults } from '../store/results.js';
+import { readAllResults } from '../store/results.js';
 import { type EarlierJudge, earlierJudges } from './leaving.js';
 import { materialKey } from './material-key.js';
 import { excerpt } from '../records/wording.js';
@@ -47,8 +47,12 @@ export async function recordedVerdicts(project: Project): Promise<RecordedVerdic
     const key = verdict?.votes.length && !result?.agent?.custom && storedKey(root, verdict.input);
     return key ? [{ key, name: nameOf(verdict.input, result), verdict, result }] : [];
   };
-  const fromResults = readResults(root).flatMap((result) => keyed(result.verdict, result));
-  const known = new Set(fromResults.map(({ key }) => key));
+  const { today, stored } = readAllResults(root);
+  const fromResults = today.flatMap((result) => keyed(result.verdict, result));
+  // The cache must not bring back what a deleted or skipped test judged.
+  const shown = new Set(today);
+  const retired = stored.flatMap((result) => (shown.has(result) ? [] : keyed(result.verdict, result)));
+  const known = new Set([...fromResults, ...retired].map(({ key }) => key));
   const cached = verdictsOf(cacheEntries(root), await project.policy()).sort((a, b) => b.at - a.at);
   const fromCache = cached
     .flatMap(({ verdict }) => keyed(verdict))
@@ -68,14 +72,16 @@ export interface RecordedQuestion {
 export async function recordedQuestions(
   project: Project,
 ): Promise<{ questions: RecordedQuestion[]; lost: number }> {
-  const results = readResults(project.root).filter(({ agent }) => !agent?.custom);
+  const { today, stored } = readAllResults(project.root);
+  const results = today.filter(({ agent, notRun }) => !agent?.custom && notRun !== 'skipped');
   const questions = results.flatMap((result): RecordedQuestion[] => {
     const input = inputOf(result);
     return input && storedKey(project.root, input)
       ? [{ name: nameOf(input, result), input, earlier: earlierJudges(result), result }]
       : [];
   });
-  if (questions.length > 0) return { questions, lost: results.length - questions.length };
+  const isAllRetired = results.length === 0 && stored.length > 0;
+  if (questions.length > 0 || isAllRetired) return { questions, lost: results.length - questions.length };
   // The cache also remembers rubrics that have since been rewritten, so it serves only where there are no results.
   const cached = await recordedVerdicts(project);
   return {

@@ -52,7 +52,15 @@ export class Assertion {
     return this.record(errorEnding(this.test.project, error, given));
   }
 
-  private record(ending: Ending): AssertionResult {
+  /** For a check that needs no judge. With no problem, it passed. */
+  recordCheck(problem: string | undefined): AssertionResult {
+    return this.record({
+      outcome: problem === undefined ? 'pass' : 'fail',
+      check: { explanation: problem ?? '' },
+    });
+  }
+
+  private record(ending: Ending & Pick<AssertionResult, 'check'>): AssertionResult {
     const { project, file, title, variant, runner, execution } = this.test;
     const { matcher, negated = false, soft = false, agent } = this.kind;
     const { sites, at } = this;

@@ -7,6 +7,9 @@ import { playwrightTest } from './runners/playwright-test.js';
 import { type RunnerTest, sharedState } from './runners/runner-test.js';
 import { scriptTest } from './runners/script-test.js';
 import { vitestTest } from './runners/vitest-test.js';
+import { judgingFiles } from './runs/record-run.js';
+import { watchScript } from './runs/script-run.js';
+import { watchRun } from './runs/watch-run.js';
 
 /** What the assertions of one execution of a test have in common. */
 interface Execution {
@@ -39,12 +42,16 @@ export function runningTest(): RunnerTest | undefined {
 /** The test that is running. Call it before the first `await`. It loads no runner. */
 export function currentTest(test: RunnerTest = runningTest() ?? scriptTest()): CurrentTest {
   const path = realPathOf(test.path);
+  judgingFiles.add(path);
+  // With no isolation, an entry point loads once for many files.
+  if (test.runner === 'script') watchScript(path);
+  else watchRun();
   const project = projectAt(dirname(path));
   return { ...test, path, project, file: projectPath(project.root, path), execution: executionOf(test) };
 }
 
 /** The state of this attempt at a test. */
-export function executionOf(test: RunnerTest): Execution {
+function executionOf(test: RunnerTest): Execution {
   const attempts = executions.get(test.identity) ?? new Map<string | undefined, Execution>();
   const execution = attempts.get(test.attempt) ?? {
     run: randomUUID(),

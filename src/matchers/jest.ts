@@ -1,4 +1,4 @@
-import { afterEach, beforeEach, expect } from '@jest/globals';
+import { afterAll, afterEach, beforeEach, expect } from '@jest/globals';
 import { currentTest } from './current-test.js';
 import { forgottenAwaitIn } from './floating/forgotten-await.js';
 import type { JudgeMatchers } from './matcher-types.js';
@@ -10,11 +10,11 @@ import {
   listenToCircus,
   runningCircusTest,
   placeOf,
-  testOrFile,
 } from './runners/jest-test.js';
 import { takeOverTimeout } from './runners/jest-timeout.js';
 import { expectedToFail } from './runners/runner-test.js';
-import { recordIfUnreached } from './unreached.js';
+import { endJestRun } from './runs/jest-run.js';
+import { watchRun } from './runs/watch-run.js';
 
 export type { JudgeMatchers };
 
@@ -29,6 +29,8 @@ declare module 'expect' {
   interface Matchers<R> extends JudgeMatchers {}
 }
 /* eslint-enable */
+
+watchRun();
 
 expect.extend(
   matchersFor(({ isNot }: { isNot?: boolean }) => ({
@@ -45,15 +47,11 @@ async function failForgottenAwait({ name, test }: CircusEvent): Promise<void> {
   if (error && name === 'test_fn_success' && test.errors.length === 0) test.errors.push(error);
 }
 
-function recordFailure({ name, test }: CircusEvent): void {
-  if (name === 'test_done' && test?.errors.length) recordIfUnreached(testOrFile(test));
-}
-
 function expectFailureAgain({ name, test }: CircusEvent): void {
   if (name === 'test_start' && test && expectedToFail.delete(test)) test.failing = true;
 }
 
-const listeners = [expectFailureAgain, takeOverTimeout, announceEnd, failForgottenAwait, recordFailure];
+const listeners = [expectFailureAgain, takeOverTimeout, announceEnd, failForgottenAwait];
 
 // Hooks stand in for listeners in Jest 29. It refuses new ones once tests run, as after `jest.resetModules()`.
 if (!listeners.every(listenToCircus) && !circusState()?.hasStarted) {
@@ -66,6 +64,6 @@ if (!listeners.every(listenToCircus) && !circusState()?.hasStarted) {
     const test = runningCircusTest();
     announceEnd({ name: 'test_done', test });
     await failForgottenAwait({ name: 'test_fn_success', test });
-    recordFailure({ name: 'test_done', test });
   });
+  afterAll(endJestRun);
 }

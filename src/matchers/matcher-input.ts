@@ -1,8 +1,9 @@
 import { looksLikeReply } from '../engine/input/messages/reply.js';
 import { invalidInput } from '../records/errors.js';
 import type { JudgeInput, JudgeOptions } from '../records/input.js';
+import { matcherNames } from '../records/judge-calls.js';
 
-export const matcherNames = ['toPassRubric', 'toScoreAtLeast', 'toBeGroundedIn', 'toMatchImage'] as const;
+export { matcherNames };
 export type MatcherName = (typeof matcherNames)[number];
 
 type Fields = Record<string, unknown>;

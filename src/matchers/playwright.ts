@@ -10,9 +10,11 @@ import { forgottenAwaitIn } from './floating/forgotten-await.js';
 import type { MatcherFunctions } from './matcher-types.js';
 import { matchersFor } from './run-matcher.js';
 import { playwrightTest } from './runners/playwright-test.js';
-import { recordIfUnreached } from './unreached.js';
+import { watchRun } from './runs/watch-run.js';
 
 export type { JudgeMatchers } from './matcher-types.js';
+
+watchRun();
 
 /** Playwright's `test`, which also fails a test that does not await a function that judges. */
 export const test: typeof baseTest = baseTest.extend<{ _judgeLensAwaits: undefined }>({
@@ -21,8 +23,6 @@ export const test: typeof baseTest = baseTest.extend<{ _judgeLensAwaits: undefin
     async ({}, use, info) => {
       await use(undefined);
       const error = info.status === 'passed' && (await forgottenAwaitIn(playwrightTest(baseTest)));
-      if (error || info.status === 'failed' || info.status === 'timedOut')
-        recordIfUnreached(playwrightTest(baseTest));
       if (error) throw error;
     },
     { auto: true, box: true },

@@ -4,8 +4,8 @@ import { forgottenAwaitIn } from './floating/forgotten-await.js';
 import type { JudgeMatchers } from './matcher-types.js';
 import { matchersFor } from './run-matcher.js';
 import { expectedToFail } from './runners/runner-test.js';
-import { failedTests, oneTest, vitestScope, vitestTest } from './runners/vitest-test.js';
-import { recordIfUnreached } from './unreached.js';
+import { oneTest, vitestScope, vitestTest } from './runners/vitest-test.js';
+import { watchRun } from './runs/watch-run.js';
 
 export type { JudgeMatchers };
 
@@ -21,6 +21,8 @@ interface State {
   poll?: boolean;
   task?: vitest.RunnerTestCase;
 }
+
+watchRun();
 
 vitest.expect.extend(
   matchersFor(({ isNot, soft, poll, task }: State) => ({
@@ -41,9 +43,6 @@ vitest.beforeEach(({ task, onTestFinished }) => {
     if (error) throw error;
   }, noTimeout);
 }, noTimeout);
-
-// A test can fail before any of its own hooks is reached, as in a fixture.
-vitest.afterAll(() => failedTests().forEach(recordIfUnreached), noTimeout);
 
 // Vitest has this hook from 4.1.
 (vitest as Partial<typeof vitest>).aroundEach?.(async (runTest, { task }) => {

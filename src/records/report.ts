@@ -21,6 +21,8 @@ export const resultRowSchema = z.object({
   /** The error, the first unmet requirement, or else the first requirement. */
   summary: z.string(),
   outcome: outcomeSchema,
+  /** The last run did not get to it. Its outcome is then `error`. */
+  notRun: z.boolean(),
   score: z.number().optional(),
   agent: z.boolean(),
   soft: z.boolean(),

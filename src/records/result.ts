@@ -18,6 +18,15 @@ export const callSiteSchema = z.object({
 });
 export type CallSite = z.infer<typeof callSiteSchema>;
 
+export const runnerSchema = z.enum(['playwright', 'vitest', 'jest', 'script']);
+
+/** The test was skipped, or it or a hook failed before the assertion, or its file did not load. */
+export const notRunSchema = z.enum(['skipped', 'failed', 'unloaded']);
+export type NotRun = z.infer<typeof notRunSchema>;
+
+/** The `variant` and `run` of an assertion that was judged in the editor before its test ever ran. */
+export const editorRun = 'editor';
+
 export const assertionResultSchema = z.object({
   /** The same for every run of this assertion, and the name of its file. */
   id: z.string(),
@@ -27,7 +36,7 @@ export const assertionResultSchema = z.object({
   title: z.array(z.string()),
   /** Tells apart tests with one title, such as those of two Playwright projects. */
   variant: z.string().optional(),
-  runner: z.enum(['playwright', 'vitest', 'jest', 'script']),
+  runner: runnerSchema,
   /** Shared by the assertions of one execution of the test. */
   run: z.string(),
   /** Which of that execution's assertions this is, from 0. */
@@ -42,8 +51,15 @@ export const assertionResultSchema = z.object({
   at: z.number(),
   /** What the assertion did, so a failing verdict under `.not` is a pass. */
   outcome: outcomeSchema,
-  /** Holds the material and the threshold. Absent on an error. */
+  /** Holds the material and the threshold. Absent on an error, and on a `check`. */
   verdict: verdictSchema.optional(),
+  /** Present on an agent check that needs no judge, such as `calledTool`. A pass has nothing to explain. */
+  check: z.object({ explanation: z.string() }).optional(),
+  /**
+   * Why the test's last run did not get to it. This is worked out on reading, and never stored. The outcome is
+   * then `error`, there is no verdict or material, and `previous` has what it last did.
+   */
+  notRun: notRunSchema.optional(),
   error: errorRecordSchema
     .extend({
       input: recordedInputSchema.optional(),
@@ -59,7 +75,7 @@ export const assertionResultSchema = z.object({
       name: z.string(),
       /** The judge was the app's own `LanguageModel`, which only the test can rebuild. */
       appJudge: z.boolean(),
-      /** A `t.judge.check`, whose schema and `assert` exist only in the test. */
+      /** Only the test can make it: a `t.judge.check` with its schema and `assert`, or a check with no judge. */
       custom: z.boolean(),
       context: z.object({ messages: z.string(), tools: z.string() }),
     })
@@ -78,6 +94,11 @@ export function inputOf(
   return result.verdict?.input ?? result.error?.input;
 }
 
+/** Whether a result is that of a deterministic agent check, even if it errored or was not run. */
+export function needsNoJudge({ agent, matcher }: AssertionResult): boolean {
+  return agent !== undefined && !matcher.startsWith('judge.');
+}
+
 /** The judge that a result's material went to, or was meant for. */
 export function judgeOf({ verdict, error }: AssertionResult): string | undefined {
   return verdict?.judge ?? error?.judge;
@@ -86,6 +107,16 @@ export function judgeOf({ verdict, error }: AssertionResult): string | undefined
 /** The line of the test file to show for a result: the outermost, but for an agent check that would be its whole eval's. */
 export function lineInTest({ file, sites, agent }: AssertionResult): number | undefined {
   return sites.filter((site) => site.file === file).at(agent ? 0 : -1)?.line;
+}
+
+/** A result as the `previous` of the one that takes its place. */
+export function asPrevious({
+  outcome,
+  verdict,
+  at,
+  rejudgedAt,
+}: AssertionResult): AssertionResult['previous'] {
+  return { outcome, score: verdict?.score, at: rejudgedAt ?? at };
 }
 
 /** An assertion's outcome from its verdict. */

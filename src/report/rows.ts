@@ -27,19 +27,24 @@ export function rowOf(result: AssertionResult, { key, folder, stale, line }: Row
     title: excerpt(result.variant === undefined ? title : `${title} [${result.variant}]`),
     summary: excerpt(summaryOf(result)),
     outcome,
+    notRun: result.notRun !== undefined,
     score: verdict?.score,
     agent: result.agent !== undefined,
     soft: result.soft,
     negated: result.negated,
     split: votes.some((vote) => vote.pass !== verdict?.pass),
     misquoted: verdict?.criteria.some(({ quote }) => quote?.found === false) ?? false,
-    changed: previous !== undefined && (previous.outcome !== outcome || previous.score !== verdict?.score),
+    changed:
+      !result.notRun &&
+      previous !== undefined &&
+      (previous.outcome !== outcome || previous.score !== verdict?.score),
     stale,
   };
 }
 
 function summaryOf(result: AssertionResult): string {
   if (result.error) return result.error.message;
+  if (result.check?.explanation) return `${result.agent?.name}: ${result.check.explanation}`;
   const criteria = result.verdict?.criteria ?? [];
   const telling = criteria.find(({ met }) => !met) ?? criteria[0];
   return result.agent?.name ?? telling?.criterion ?? listOf(inputOf(result)?.rubric)[0] ?? '';

@@ -8,6 +8,7 @@ import { replaceOwnFile } from './replace-file.js';
 export const folders = {
   cache: '.judge/cache',
   results: '.judge/results',
+  runs: '.judge/runs',
   calibration: '.judge/calibration',
 } as const;
 export type Folder = (typeof folders)[keyof typeof folders];

@@ -1,11 +1,13 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { JudgeError } from '../records/errors.js';
-import { type AssertionResult, assertionResultSchema, lineInTest } from '../records/result.js';
+import { type AssertionResult, asPrevious, assertionResultSchema } from '../records/result.js';
 import { digest } from './digest.js';
+import { readFileRuns } from './file-runs.js';
 import { folders, listFolder, readRecord, writeRecord } from './judge-folder.js';
 import { keepSnapshot } from './source-snapshots.js';
 import { storeImages } from './stored-images.js';
+import { goneFromDisk } from './test-files.js';
+import { todaysResults } from './todays-results.js';
 
 /** A result as its assertion knows it. The store gives it its id and its previous outcome. */
 export type ResultDraft = Omit<AssertionResult, 'id' | 'previous'>;
@@ -31,16 +33,6 @@ export function readResultFile(root: string, name: string): AssertionResult | un
   return readRecord(join(root, folders.results, name), assertionResultSchema);
 }
 
-/** What a test's first assertion last did, unless a newer release recorded it. */
-export function readFirstResult(root: string, test: Test): AssertionResult | undefined {
-  try {
-    return readResultFile(root, `${idOf(test, 0)}.json`);
-  } catch (error) {
-    if (error instanceof JudgeError && error.code === 'NEWER_FORMAT') return undefined;
-    throw error;
-  }
-}
-
 /** Records what an assertion did, in place of what it did before. */
 export function writeResult(root: string, draft: ResultDraft): AssertionResult {
   const id = idOf(draft, draft.ordinal);
@@ -54,11 +46,9 @@ export function writeResult(root: string, draft: ResultDraft): AssertionResult {
     id,
     verdict: verdict && { ...verdict, input: storeImages(root, folders.results, verdict.input) },
     error: error?.input ? { ...error, input: storeImages(root, folders.results, error.input) } : error,
-    previous: before && {
-      outcome: before.outcome,
-      score: before.verdict?.score,
-      at: before.rejudgedAt ?? before.at,
-    },
+    // An assertion that was added or removed above gives this place to another.
+    previous: before?.matcher === draft.matcher ? asPrevious(before) : undefined,
+    notRun: undefined,
   };
   const file = `${folders.results}/${id}.json`;
   if (!writeRecord(root, file, result) && before) discard(join(root, file));
@@ -74,30 +64,22 @@ function discard(path: string): void {
   }
 }
 
-/** Drops the results left over from a test's earlier executions, which reached assertions that its last did not. */
-export function latestResults(results: Iterable<AssertionResult>): AssertionResult[] {
-  const all = [...results].map((result) => ({ result, test: testOf(result) }));
-  const newest = new Map<string, AssertionResult>();
-  for (const { result, test } of all) {
-    if (result.at > (newest.get(test)?.at ?? -Infinity)) newest.set(test, result);
-  }
-  return all.filter(({ result, test }) => newest.get(test)?.run === result.run).map(({ result }) => result);
+/** Every result on disk, also those of tests that no longer exist. */
+export function storedResults(root: string): AssertionResult[] {
+  return listFolder(root, folders.results)
+    .filter(isResultFile)
+    .flatMap((name) => readResultFile(root, name) ?? []);
 }
 
-/** Every assertion's latest result, in the order of files and lines. */
+/** The latest result of each assertion of today's tests, in the order of files and lines. */
 export function readResults(root: string): AssertionResult[] {
-  return latestResults(resultFiles(root).flatMap((name) => readResultFile(root, name) ?? [])).sort(byPlace);
+  return readAllResults(root).today;
 }
 
-function resultFiles(root: string): string[] {
-  return listFolder(root, folders.results).filter(isResultFile);
-}
-
-function byFile(a: AssertionResult, b: AssertionResult): number {
-  return a.file === b.file ? 0 : a.file < b.file ? -1 : 1;
-}
-
-/** Orders results by file, then by their line in it. */
-export function byPlace(a: AssertionResult, b: AssertionResult): number {
-  return byFile(a, b) || (lineInTest(a) ?? 0) - (lineInTest(b) ?? 0) || a.ordinal - b.ordinal || a.at - b.at;
+/** Today's results, and all that they were picked from. */
+export function readAllResults(root: string): Record<'today' | 'stored', AssertionResult[]> {
+  // A run's record is written after its results, so in this order no record comes without them.
+  const runs = readFileRuns(root);
+  const stored = storedResults(root);
+  return { stored, today: todaysResults(stored, runs, goneFromDisk(root)) };
 }

@@ -4,11 +4,13 @@ import type * as z from 'zod';
 import { type CacheEntry, cacheEntrySchema } from '../records/cache-entry.js';
 import { calibrationRunSchema } from '../records/calibration.js';
 import { JudgeError } from '../records/errors.js';
+import { fileRunSchema } from '../records/file-run.js';
 import { imageFields, type RecordedInput } from '../records/input.js';
 import { assertionResultSchema, inputOf } from '../records/result.js';
 import { type Folder, folders, listFolder, readRecord } from './judge-folder.js';
-import { latestResults } from './results.js';
 import { snapshotFile } from './source-snapshots.js';
+import { goneFromDisk } from './test-files.js';
+import { todaysResults } from './todays-results.js';
 
 /** The names that this package gives: a record or an image, and the digits that end one while it is written. */
 const ownName = /^(?:(?<prefix>[a-z]+)-)?[0-9a-f]{32}\.\w+(?<temporary>\.\d+)?$/;
@@ -44,6 +46,10 @@ function scan<Value>(root: string, folder: Folder, schema: z.ZodType<Value>): St
       throw error;
     }
   });
+}
+
+function recordsOf<Value>(files: StoredFile<Value>[]): Value[] {
+  return files.flatMap(({ record }) => (record ? [record] : []));
 }
 
 /** Every file of the cache. */
@@ -86,17 +92,27 @@ export function sweepCache(
   return sweep(files, keeps, (entry) => imagesOf('input' in entry ? entry.input : undefined));
 }
 
-/** Sweeps out the results of deleted test files and of assertions that their test no longer reaches. */
+/** Sweeps out the results of tests and assertions that no longer exist. */
 export function sweepResults(root: string): Sweep<z.infer<typeof assertionResultSchema>> {
+  const runs = recordsOf(scan(root, folders.runs, fileRunSchema));
   const files = scan(root, folders.results, assertionResultSchema);
-  const latest = new Set(latestResults(files.flatMap(({ record }) => record ?? [])));
+  const today = new Set(todaysResults(recordsOf(files), runs, goneFromDisk(root)).map(({ id }) => id));
   return sweep(
     files,
-    (result) => latest.has(result) && existsSync(join(root, result.file)),
+    (result) => today.has(result.id) && existsSync(join(root, result.file)),
     (result) => [
       ...imagesOf(inputOf(result)),
       ...result.sites.map(({ snapshot }) => snapshot && `${folders.results}/${snapshotFile(snapshot)}`),
     ],
+  );
+}
+
+/** Sweeps out the records of the runs of deleted test files. */
+export function sweepFileRuns(root: string): Sweep<z.infer<typeof fileRunSchema>> {
+  return sweep(
+    scan(root, folders.runs, fileRunSchema),
+    ({ file }) => existsSync(join(root, file)),
+    () => [],
   );
 }
 

@@ -36,7 +36,7 @@ test('the example runs its agent and every judge check', async () => {
     cwd: root,
     env: { ...process.env, ...agent },
   });
-  expect(new Set(readResults(root).map(({ matcher }) => matcher))).toEqual(
+  expect(new Set(readResults(root).flatMap(({ matcher, check }) => (check ? [] : matcher)))).toEqual(
     new Set([...builtInMethods, 'check'].map((method) => `judge.${method}`)),
   );
 });

@@ -67,19 +67,21 @@ test.each([
   expect(output).toMatch(/1 passed/);
   expect(code).toBe(1);
   expect(results).toMatchObject([
+    { runner, file, title: ['good'], outcome: 'pass', matcher: 'calledTool' },
     { runner, file, title: ['good'], outcome: 'pass', matcher: 'judge.rubric' },
+    { runner, file, title: ['bad'], outcome: 'pass' },
     { runner, file, title: ['bad'], outcome: 'fail' },
   ]);
-  expect(results.map(({ sites }) => sites[0]!.line)).toEqual([8, 17]);
-  expect(results.map(placeOf)).toEqual([`${file}:8`, `${file}:17`]);
-  expect(rowOf(results[0]!, { key: '', folder: '', stale: false }).line).toBe(8);
+  expect(results.map(({ sites }) => sites[0]!.line)).toEqual([7, 8, 16, 17]);
+  expect(results.map(placeOf)).toEqual([7, 8, 16, 17].map((line) => `${file}:${line}`));
+  expect(rowOf(results[1]!, { key: '', folder: '', stale: false }).line).toBe(8);
 });
 
 test('a plain script passes, and fails if runAgentEval is not awaited', async () => {
   const awaited = await run('eval.js', `${imports} await ${evalOf('Names the pier')};`, [], ['eval.js']);
   expect(awaited).toMatchObject({
     code: 0,
-    results: [{ runner: 'script', file: 'eval.js', outcome: 'pass' }],
+    results: Array(2).fill({ runner: 'script', file: 'eval.js', outcome: 'pass' }),
   });
   const forgotten = await run('eval.js', `${imports} ${evalOf('Names the pier')};`, [], ['eval.js']);
   expect(forgotten).toMatchObject({

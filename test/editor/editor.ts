@@ -89,6 +89,11 @@ export class Editor {
       );
   }
 
+  /** What each row of lenses says before its actions. */
+  async verdicts() {
+    return (await this.lensRows()).map((row) => row.split(' | ')[0]);
+  }
+
   /** The first line of the open file that holds `text`. */
   line(text: string) {
     return this.page.locator('.editor-instance .view-line', { hasText: text }).first();

@@ -6,13 +6,13 @@ import { installBuild } from '../support/temp-project.js';
 export const vitestHead = "import 'judge-lens/vitest';\nimport { expect, test } from 'vitest';\n";
 
 /** Runs a project's tests with real Vitest, as a terminal beside the editor would, and gives their output. */
-export function runVitest(root: string, packages: string[] = []) {
+export function runVitest(root: string, packages: string[] = [], args: string[] = []) {
   if (!existsSync(join(root, 'node_modules/judge-lens'))) installBuild(root, ['vitest', ...packages]);
   const { TEST_WORKER_INDEX, ...env } = process.env;
   return new Promise<string>((resolve) =>
     execFile(
       process.execPath,
-      ['node_modules/vitest/vitest.mjs', 'run'],
+      ['node_modules/vitest/vitest.mjs', 'run', ...args],
       { cwd: root, env },
       (_, out, errors) => resolve(out + errors),
     ),

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { shortModel } from '../../src/records/model-names.js';
 import type { ResultDetail, ResultRow } from '../../src/records/report.js';
-import { type AssertionResult, inputOf } from '../../src/records/result.js';
+import { type AssertionResult, inputOf, needsNoJudge } from '../../src/records/result.js';
 import { count, scoreText } from '../../src/records/wording.js';
 import { LinkButton } from '../controls/buttons.js';
 import { Icon, OutcomeIcon } from '../controls/icon.js';
@@ -38,7 +38,7 @@ export function ResultPane({ row: wanted, isGone }: Selected): ReactNode {
   const { result, images } = detail;
   const { verdict, error } = result;
   const input = inputOf(result);
-  const doubt = isGone ? doubts.gone : row.stale ? doubts.stale : undefined;
+  const doubt = isGone ? doubts.gone : row.stale && !row.notRun ? doubts.stale : undefined;
   const place = `${row.file}:${row.line}`;
 
   return (
@@ -68,7 +68,13 @@ export function ResultPane({ row: wanted, isGone }: Selected): ReactNode {
       </header>
       <Summary row={row} result={result} doubt={doubt?.word} />
       {doubt && <Notice>{doubt.why}</Notice>}
-      {error && (
+      {result.notRun && <Notice>{error?.message}</Notice>}
+      {result.check?.explanation && (
+        <Notice tone="error">
+          <p className="words">{result.check.explanation}</p>
+        </Notice>
+      )}
+      {error && !result.notRun && (
         <Notice tone="error">
           <p className="words">{error.message}</p>
           <p className="muted">{error.code} · An error is neither a pass nor a fail, and is never cached.</p>
@@ -138,13 +144,18 @@ interface SummaryProps {
 
 function Summary({ row, result, doubt }: SummaryProps): ReactNode {
   const { verdict, previous, outcome } = result;
+  const word = row.notRun ? 'Not run' : outcomeWords[outcome];
   const onScale = (score: number): string => scoreText(score, row.agent);
   const needed = verdict?.input.minScore;
   return (
     <div className="summary">
       <strong className="with-icon">
-        {doubt ? <Icon name="history" tone="muted" /> : <OutcomeIcon outcome={outcome} />}
-        {doubt ? `${doubt} (${outcomeWords[outcome].toLowerCase()})` : outcomeWords[outcome]}
+        {doubt || row.notRun ? (
+          <Icon name={doubt ? 'history' : 'circle-large-outline'} tone="muted" />
+        ) : (
+          <OutcomeIcon outcome={outcome} />
+        )}
+        {doubt ? `${doubt} (${word.toLowerCase()})` : word}
         {result.soft && <span className="tag">soft</span>}
       </strong>
       {verdict && (
@@ -160,7 +171,7 @@ function Summary({ row, result, doubt }: SummaryProps): ReactNode {
           </span>
         </span>
       )}
-      {row.changed && previous && (
+      {(row.changed || row.notRun) && previous && (
         <span className="with-icon">
           <Icon name="arrow-swap" />
           {outcomeWords[previous.outcome]} before
@@ -186,7 +197,12 @@ function Details({ detail: { result, prompts } }: { detail: ResultDetail }): Rea
     <Section title="Details">
       <Facts
         rows={[
-          ['Context', agent && `messages: ${agent.context.messages} · tools: ${agent.context.tools}`],
+          [
+            'Context',
+            agent &&
+              !needsNoJudge(result) &&
+              `messages: ${agent.context.messages} · tools: ${agent.context.tools}`,
+          ],
           ['Result', structured !== undefined && <code className="words">{dataText(structured)}</code>],
           [
             'Judge',

@@ -14,7 +14,7 @@ import { type Results, useSearch, useSelected } from './use-results.js';
 
 const filters = {
   Failed: (row) => row.outcome === 'fail',
-  Errored: (row) => row.outcome === 'error',
+  Errored: (row) => row.outcome === 'error' && !row.notRun,
   'Split votes': (row) => row.split,
   Changed: (row) => row.changed,
 } satisfies Record<string, (row: ResultRow) => boolean>;
@@ -45,7 +45,9 @@ export function ResultsView({ results: { rows, complete }, state, setState }: Re
   );
   const select = (key: string): void => setState({ ...state, selected: key });
   // Until every row is here, the first failure is not known.
-  const first = complete ? (shown.find((row) => row.outcome !== 'pass') ?? shown[0]) : undefined;
+  const first = complete
+    ? (shown.find((row) => row.outcome !== 'pass' && !row.notRun) ?? shown[0])
+    : undefined;
   // A result that a re-judge moves out of the filter stays open, so that the person sees what changed.
   const selected = useSelected(rows, state.selected, first, select);
 
@@ -55,6 +57,7 @@ export function ResultsView({ results: { rows, complete }, state, setState }: Re
     setState({ ...state, filters: others.length < state.filters.length ? others : [...others, name] });
   };
   const passed = rows.filter(({ outcome, stale }) => outcome === 'pass' && !stale).length;
+  const notRun = rows.filter((row) => row.notRun).length;
 
   const side = (showPane: () => void): ReactNode => (
     <>
@@ -88,6 +91,7 @@ export function ResultsView({ results: { rows, complete }, state, setState }: Re
         {shown.length < rows.length && `${shown.length.toLocaleString('en')} of `}
         {rows.length.toLocaleString('en')} {rows.length === 1 ? 'result' : 'results'}
         {complete ? ` · ${passed.toLocaleString('en')} passed` : ' so far…'}
+        {complete && notRun > 0 && ` · ${notRun.toLocaleString('en')} not run`}
       </p>
     </>
   );
@@ -103,7 +107,13 @@ function Row({ row, oneFile }: { row: ResultRow; oneFile: boolean }): ReactNode 
   return (
     <RowContent
       icon={
-        row.stale ? <Icon name="history" tone="muted" label="Stale" /> : <OutcomeIcon outcome={row.outcome} />
+        row.notRun ? (
+          <Icon name="circle-large-outline" tone="muted" label="Not run" />
+        ) : row.stale ? (
+          <Icon name="history" tone="muted" label="Stale" />
+        ) : (
+          <OutcomeIcon outcome={row.outcome} />
+        )
       }
       title={row.title}
       description={row.line > 0 ? `${place} · ${row.summary}` : row.summary}

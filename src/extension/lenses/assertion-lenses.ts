@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { needsNoJudge } from '../../records/result.js';
 import { inertText } from '../actions/inert-text.js';
 import { literalInputOf } from '../rejudge/edited-input.js';
 import { unsurePairing } from '../rejudge/plan.js';
@@ -56,6 +57,9 @@ function commandsOf(
     const runTest = { ...action('Run Test', 'runTest', unsurePairing), arguments: [{ results: ran }] };
     return [summary, ...(literalInputOf(call) ? [judgeNow] : []), ...(ran.length > 0 ? [runTest] : [])];
   }
+  if (entries.every(({ result }) => result.notRun === 'skipped')) return [summary];
+  if (entries.every(({ result }) => result.notRun ?? needsNoJudge(result)))
+    return [summary, action('Run Test', 'runTest', 'Nothing was recorded that a judge could be asked again')];
   return [
     summary,
     action('Re-judge', 'rejudge', 'Judge the recorded response again, by the rubric as it is now'),

@@ -1,6 +1,6 @@
 import { count, excerpt, scoreText } from '../../records/wording.js';
 import { markdownText } from '../actions/inert-text.js';
-import { byUrgency, type Entry } from '../verdicts/entry.js';
+import { byUrgency, type Entry, stateOf } from '../verdicts/entry.js';
 import { entryLine, markOf, responseOf, summaryOf, titleOf } from '../verdicts/wording.js';
 
 const mostEntries = 3;
@@ -22,7 +22,7 @@ export function hoverTextOf(entries: readonly Entry[]): string {
 }
 
 function sectionOf(entry: Entry, isLoop: boolean): string {
-  const { verdict, error, agent } = entry.result;
+  const { verdict, error, agent, check, notRun } = entry.result;
   const response = responseOf(entry.result);
   const minScore = verdict?.input.minScore;
   const notes = [
@@ -31,15 +31,17 @@ function sectionOf(entry: Entry, isLoop: boolean): string {
     ...(verdict ? [verdict.judge] : []),
   ];
   const heading = [
-    `**${text(verdict || entry.stale ? entryLine(entry) : '⚠ Errored')}**`,
+    `**${text(stateOf(entry) === 'error' ? '⚠ Errored' : entryLine(entry))}**`,
     ...notes.map((note) => text(note)),
   ].join(' · ');
+  if (notRun) return heading;
   if (entry.stale) return `${heading}\n\nRe\\-judge it, or run its test again\\.`;
   const criteria = (verdict?.criteria ?? []).toSorted((a, b) => Number(a.met) - Number(b.met));
   const rest = criteria.length - mostRequirements;
   return [
     heading,
     ...(response ? [`> ${text(response)}`] : []),
+    ...(check?.explanation ? [text(check.explanation, 600)] : []),
     ...(error ? [text(error.message, 600)] : []),
     ...criteria.slice(0, mostRequirements).map((item) => {
       const requirement = item.met ? text(item.criterion) : `**${text(item.criterion)}**`;

@@ -19,7 +19,7 @@ export function changeSummary(changes: readonly Change[]): string {
   }
   const now = verdictLine(only.after);
   if (!only.before) return `${now}.`;
-  const was = only.before.verdict ? verdictLine(only.before) : 'an error';
+  const was = only.before.outcome === 'error' ? 'an error' : verdictLine(only.before);
   const earlier = new Map(only.before.verdict?.criteria.map(({ criterion, met }) => [criterion, met]));
   const flips = (only.after.verdict?.criteria ?? [])
     .filter(({ criterion, met }) => earlier.get(criterion) === !met)

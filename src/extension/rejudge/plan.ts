@@ -2,12 +2,18 @@ import { dirname, resolve } from 'node:path';
 import { locateImages } from '../../matchers/image-paths.js';
 import { projectPath } from '../../project/project.js';
 import type { JudgeInput, RecordedInput } from '../../records/input.js';
-import { type AssertionResult, type CallSite, inputOf } from '../../records/result.js';
+import {
+  type AssertionResult,
+  type CallSite,
+  editorRun,
+  inputOf,
+  needsNoJudge,
+} from '../../records/result.js';
 import type { ResultDraft } from '../../store/results.js';
 import type { SourceCall } from '../source/calls.js';
 import type { FollowedSite, SourceTracker } from '../source/source-tracker.js';
 import type { Source } from '../source/source.js';
-import { editorRun, isFromEditor } from '../workspace/editor-results.js';
+import { isFromEditor } from '../workspace/editor-results.js';
 import { editedInputOf, literalInputOf, NeedsTestRun, readTerms } from './edited-input.js';
 
 const nothingRecorded = 'The last run ended before it recorded anything to judge.';
@@ -31,7 +37,11 @@ export async function planAgain(
   before: AssertionResult,
 ): Promise<Plan> {
   if (before.agent?.custom) {
-    throw new NeedsTestRun("A custom check's schema and assert exist only in its test.");
+    throw new NeedsTestRun(
+      needsNoJudge(before)
+        ? 'This check needs no judge, so only its test can make it.'
+        : "A custom check's schema and assert exist only in its test.",
+    );
   }
   // Such as a matcher with no `await`, whose test would go on failing under a green lens.
   if (before.error?.code === 'CANCELLED') throw new NeedsTestRun(before.error.message);

@@ -4,6 +4,7 @@ import type { State } from '../verdicts/entry.js';
 export const stateIcons: Record<State, { icon: string; color: string; word: string }> = {
   fail: { icon: 'error', color: 'testing.iconFailed', word: 'failed' },
   error: { icon: 'warning', color: 'list.warningForeground', word: 'errored' },
+  notRun: { icon: 'circle-large-outline', color: 'testing.iconSkipped', word: 'not run' },
   stale: { icon: 'history', color: 'testing.iconUnset', word: 'stale' },
   pass: { icon: 'pass', color: 'testing.iconPassed', word: 'passed' },
 };

@@ -24,7 +24,7 @@ export function registerStatusBar({ context, results, verdicts }: Services): voi
     if (verdicts.entries.length === 0 && !judge) return item.hide();
 
     const counts = countStates(verdicts.entries);
-    const figures = (['pass', 'fail', 'error', 'stale'] as const)
+    const figures = (['pass', 'fail', 'error', 'notRun', 'stale'] as const)
       .filter((state) => counts[state] > 0)
       .map((state) => `$(${stateIcons[state].icon}) ${counts[state]}`);
     const shortName = shortModel(judge ?? 'no judge');

@@ -19,19 +19,20 @@ export interface Entry extends ResultRef {
   place?: Place;
 }
 
-export type State = Outcome | 'stale';
+export type State = Outcome | 'stale' | 'notRun';
 
 export function stateOf({ stale, result }: Entry): State {
+  if (result.notRun) return 'notRun';
   return stale ? 'stale' : result.outcome;
 }
 
 export function countStates(entries: readonly Entry[]): Record<State, number> {
-  const counts = { pass: 0, fail: 0, error: 0, stale: 0 };
+  const counts = { pass: 0, fail: 0, error: 0, stale: 0, notRun: 0 };
   for (const entry of entries) counts[stateOf(entry)]++;
   return counts;
 }
 
-const urgency: State[] = ['fail', 'error', 'stale', 'pass'];
+const urgency: State[] = ['fail', 'error', 'notRun', 'stale', 'pass'];
 
 /** Those that need a look come first. */
 export function byUrgency(entries: readonly Entry[]): Entry[] {

@@ -2,22 +2,32 @@ import { isSpoken } from '../../records/exchange.js';
 import { withoutReasoning } from '../../records/reasoning-tags.js';
 import { counted } from '../../engine/score.js';
 import { listOf } from '../../records/input.js';
-import { type AssertionResult, inputOf } from '../../records/result.js';
+import { type AssertionResult, inputOf, needsNoJudge, type NotRun } from '../../records/result.js';
 import type { Criterion, Verdict } from '../../records/verdict.js';
 import { excerpt, scoreText } from '../../records/wording.js';
 import type { ResultDraft } from '../../store/results.js';
 import { isFromEditor } from '../workspace/editor-results.js';
 import { byUrgency, countStates, type Entry, type State, stateOf } from './entry.js';
 
-export const marks: Record<State, string> = { pass: '✓', fail: '✗', error: '⚠', stale: '↻' };
+export const marks: Record<State, string> = { pass: '✓', fail: '✗', error: '⚠', stale: '↻', notRun: '○' };
+const notRunWords: Record<NotRun, string> = {
+  skipped: 'skipped',
+  failed: 'the test failed first',
+  unloaded: 'the file did not load',
+};
 const past = { pass: 'passed', fail: 'failed', error: 'errored' };
 
 /** What a verdict is worded from. */
-export type Judged = Pick<AssertionResult, 'outcome' | 'verdict' | 'error' | 'negated' | 'soft' | 'agent'>;
+export type Judged = Pick<
+  AssertionResult,
+  'outcome' | 'verdict' | 'error' | 'negated' | 'soft' | 'agent' | 'check'
+>;
 
 /** Such as `✗ 67 · 2/3 met · 2/3 votes`. */
 export function verdictLine(judged: Judged): string {
-  const { outcome, verdict, error, negated, soft } = judged;
+  const { outcome, verdict, error, negated, soft, check } = judged;
+  if (check)
+    return `${marks[outcome]} ${outcome === 'pass' ? 'Passed' : `Failed: ${excerpt(check.explanation, 70)}`}`;
   if (!verdict) return `${marks.error} Errored: ${excerpt(error?.message ?? 'no verdict', 70)}`;
   const score = scoreText(verdict.score, judged.agent !== undefined);
   const agreeing = verdict.votes.filter(({ pass }) => pass === verdict.pass).length;
@@ -35,6 +45,7 @@ function metText({ criteria }: Verdict): string {
 }
 
 export function entryLine({ stale, result }: Entry): string {
+  if (result.notRun) return `${marks.notRun} Not run: ${notRunWords[result.notRun]}`;
   if (stale) return `${marks.stale} Stale: edited since it ${past[result.outcome]}`;
   return verdictLine(result) + (isFromEditor(result) ? ' · test not run yet' : '');
 }
@@ -43,12 +54,13 @@ export function entryLine({ stale, result }: Entry): string {
 export function summaryOf(entries: readonly Entry[]): string {
   const [worst] = byUrgency(entries);
   if (!worst) return '○ Not run yet';
-  if (entries.length === 1) return entryLine(worst);
-  const { pass, error, stale } = countStates(entries);
+  const { pass, error, stale, notRun } = countStates(entries);
+  if (entries.length === 1 || notRun === entries.length) return entryLine(worst);
   if (stale === entries.length) return `${marks.stale} Stale: edited since its ${stale} verdicts`;
   return [
     `${marks[stateOf(worst)]} ${pass}/${entries.length} passed`,
     ...(error > 0 ? [`${error} errored`] : []),
+    ...(notRun > 0 ? [`${notRun} not run`] : []),
     ...(stale > 0 ? [`${stale} stale`] : []),
     ...(entries.every(({ result }) => result.negated) ? ['.not'] : []),
     ...(entries.every(({ result }) => result.soft) ? ['soft'] : []),
@@ -74,10 +86,17 @@ export function responseOf(result: AssertionResult): string {
 }
 
 /** What is wrong with a result, one line for each row of Problems. The evidence is left to the hover beside it. */
-export function problemsOf({ outcome, verdict, error, negated }: Judged): string[] {
-  if (outcome === 'pass') return [];
+export function problemsOf(result: AssertionResult): string[] {
+  const { outcome, verdict, error, negated, check, agent, notRun } = result;
+  if (outcome === 'pass' || notRun === 'skipped') return [];
+  if (check) return [`Failed: ${agent?.name}: ${excerpt(check.explanation, 600)}`];
   const problem = excerpt(error?.message ?? '', 600);
-  if (!verdict) return [error?.code === 'CANCELLED' ? problem : `The judge could not answer: ${problem}`];
+  if (!verdict)
+    return [
+      error?.code === 'CANCELLED' || needsNoJudge(result)
+        ? problem
+        : `The judge could not answer: ${problem}`,
+    ];
   if (negated) return ['The judge passed this response, and .not expects it to fail.'];
   const unmet = counted(verdict.criteria).filter(({ met }) => !met);
   if (unmet.length === 0) return [`Failed: ${excerpt(verdict.reasoning, 300)}`];

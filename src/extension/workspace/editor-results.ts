@@ -1,8 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type AssertionResult, inputOf } from '../../records/result.js';
-
-/** The `variant` and `run` of an assertion that was judged in the editor before its test ever ran. */
-export const editorRun = 'editor';
+import { type AssertionResult, editorRun, inputOf } from '../../records/result.js';
 
 export function isFromEditor(result: Pick<AssertionResult, 'run'>): boolean {
   return result.run === editorRun;

@@ -4,13 +4,17 @@ import { join } from 'node:path';
 import { loadPolicy, type Policy } from '../../project/policy.js';
 import type { EntryOf } from '../../records/cache-entry.js';
 import { messageOf } from '../../records/errors.js';
+import type { FileRun } from '../../records/file-run.js';
 import type { AssertionResult } from '../../records/result.js';
 import { readCacheFile } from '../../store/cache.js';
+import { isRunFile, readRunFile } from '../../store/file-runs.js';
 import { folders } from '../../store/judge-folder.js';
-import { byPlace, isResultFile, latestResults, readResultFile } from '../../store/results.js';
+import { isResultFile, readResultFile } from '../../store/results.js';
+import { goneFromDisk } from '../../store/test-files.js';
+import { todaysResults } from '../../store/todays-results.js';
 import { resultsFromCache } from './cached-results.js';
 import { isFromEditor, supersededResults } from './editor-results.js';
-import { RecordFolder } from './record-folder.js';
+import { RecordFolder, stampOf } from './record-folder.js';
 
 /** Names one result in the workspace. Two projects can hold the same id. */
 export interface ResultRef {
@@ -28,12 +32,15 @@ export function refOf(key: string): ResultRef {
 
 /** What one project's `.judge/` folder holds, read in the worker. A result's object stays the same until its file changes. */
 export class ProjectResults {
-  /** The latest results, by file and line. With none from a test, the verdicts in the cache. */
+  /** The results of today's tests, by file and line. With none from a test, the verdicts in the cache. */
   results: readonly AssertionResult[] = [];
   /** Why some results may be missing. Each message names its file or folder. */
   problems: readonly string[] = [];
 
   private readonly stored: RecordFolder<AssertionResult>;
+  private readonly runs: RecordFolder<FileRun>;
+  /** Of each test file that a stored result names. Deleting one retires its results, with no change in `.judge/`. */
+  private testStamps = new Map<string, string>();
   private votes: RecordFolder<EntryOf<'vote'>> | undefined;
   private hasTestResults = false;
   private isReadOnly = false;
@@ -45,19 +52,24 @@ export class ProjectResults {
     this.stored = new RecordFolder(join(root, folders.results), isResultFile, (name) =>
       readResultFile(root, name),
     );
+    this.runs = new RecordFolder(join(root, folders.runs), isRunFile, (name) => readRunFile(root, name));
   }
 
   /** Reads what changed on disk, and resolves to whether anything did. */
   async refresh(): Promise<boolean> {
+    // A run's record is written after its results, so in this order no record comes without them.
+    const runsChanged = this.runs.refresh();
     const storedChanged = this.stored.refresh();
+    const testsChanged = this.stampTests(storedChanged);
     if (storedChanged) this.hasTestResults = !this.stored.values.every(isFromEditor);
     this.votes = this.hasTestResults ? undefined : (this.votes ?? this.openCache());
     const votesChanged = this.votes?.refresh();
     const wasReadOnly = this.isReadOnly;
     this.isReadOnly = this.hasTestResults && !canWrite(join(this.root, folders.results));
-    if (!storedChanged && !votesChanged && wasReadOnly === this.isReadOnly) return false;
+    const changes = [runsChanged, storedChanged, testsChanged, votesChanged, wasReadOnly !== this.isReadOnly];
+    if (!changes.includes(true)) return false;
 
-    const problems = [...this.stored.problems, ...(this.votes?.problems ?? [])];
+    const problems = [...this.stored.problems, ...this.runs.problems, ...(this.votes?.problems ?? [])];
     // Not marked stale: tests that run as another user, as in a container, may well be writing there.
     if (this.isReadOnly) {
       problems.unshift(
@@ -72,8 +84,16 @@ export class ProjectResults {
     return true;
   }
 
+  /** Returns whether a test file changed. */
+  private stampTests(hasNewResults: boolean): boolean {
+    const before = this.testStamps;
+    const files = new Set(hasNewResults ? this.stored.values.map(({ file }) => file) : before.keys());
+    this.testStamps = new Map([...files].map((file) => [file, stampOf(join(this.root, file))]));
+    return [...this.testStamps].some(([file, stamp]) => before.get(file) !== stamp);
+  }
+
   private async latest(): Promise<AssertionResult[]> {
-    const results = latestResults(this.stored.values).sort(byPlace);
+    const results = todaysResults(this.stored.values, this.runs.values, goneFromDisk(this.root));
     const superseded = supersededResults(results);
     if (this.isTrusted()) await Promise.allSettled(superseded.map((result) => this.remove(result)));
     return results.filter((result) => !superseded.includes(result));

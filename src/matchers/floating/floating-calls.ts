@@ -2,7 +2,8 @@ import type { SyntaxNode } from '@lezer/common';
 import { lineAt } from '../../project/json-text.js';
 import { chainOf, itemsOf, loadParser, unescape } from '../../project/syntax.js';
 import { remembering } from '../source/remember.js';
-import { judgeCalls, textIfJudging } from '../source/script-file.js';
+import { judgeCalls } from '../../records/judge-calls.js';
+import { textIfJudging } from '../source/script-file.js';
 import {
   type Code,
   enclosing,

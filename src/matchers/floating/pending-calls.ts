@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '@lezer/common';
 import { chainOf, itemsOf } from '../../project/syntax.js';
 import { remembering } from '../source/remember.js';
-import { judgeCalls } from '../source/script-file.js';
+import { judgeCalls } from '../../records/judge-calls.js';
 import {
   type Call,
   type Code,

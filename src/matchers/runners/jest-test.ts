@@ -7,8 +7,9 @@ import {
   sharedState,
 } from './runner-test.js';
 
-interface CircusBlock {
+export interface CircusBlock {
   type: 'describeBlock';
+  mode?: string;
   name: string;
   parent?: CircusBlock;
   children: (CircusBlock | CircusTest)[];
@@ -19,6 +20,8 @@ export interface CircusTest {
   type: 'test';
   name: string;
   parent: CircusBlock;
+  mode?: string;
+  status?: string | null;
   fn: (...args: unknown[]) => unknown;
   timeout?: number;
   concurrent: boolean;
@@ -33,6 +36,8 @@ interface CircusState {
   rootDescribeBlock: CircusBlock;
   currentlyRunningTest?: CircusTest | null;
   hasStarted: boolean;
+  /** The real process, of which the sandbox has only a copy. */
+  parentProcess?: NodeJS.Process | null;
   testTimeout: number;
   unhandledErrors: unknown[];
 }
@@ -101,9 +106,7 @@ export function testOrFile(test: CircusTest | undefined): RunnerTest | undefined
     attempt: test && String(test.invocations),
     path,
     title: test ? titleOf(test) : [],
-    variant:
-      test &&
-      namesakeLabel(root, test, () => testsOf(root).map((each) => ({ test: each, title: titleOf(each) }))),
+    variant: test && namesakeOf(root, test),
     pauseTimeout: test && pausesByTest.get(test),
     expectNoFailure() {
       if (!test?.failing) return;
@@ -154,10 +157,14 @@ export function placeOf(test: CircusTest): Pick<RunnerTest, 'path' | 'title'> {
   return { path: expectState().testPath ?? '', title: titleOf(test) };
 }
 
-function titleOf(node: CircusBlock | CircusTest): string[] {
+export function titleOf(node: CircusBlock | CircusTest): string[] {
   return node.parent ? [...titleOf(node.parent), node.name] : [];
 }
 
-function testsOf(node: CircusBlock | CircusTest): CircusTest[] {
+export function namesakeOf(root: CircusBlock, test: CircusTest): string | undefined {
+  return namesakeLabel(root, test, () => testsOf(root).map((each) => ({ test: each, title: titleOf(each) })));
+}
+
+export function testsOf(node: CircusBlock | CircusTest): CircusTest[] {
   return node.type === 'test' ? [node] : node.children.flatMap(testsOf);
 }

@@ -3,7 +3,8 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { performance } from 'node:perf_hooks';
 import type { TestInfo, TestInfoError } from '@playwright/test';
-import { remove, type RunnerTest, sharedState, variantOf } from './runner-test.js';
+import { variantText } from '../../records/variant.js';
+import { remove, type RunnerTest, sharedState } from './runner-test.js';
 
 /** Playwright's `test`, as far as it is needed here. */
 export interface PlaywrightApi {
@@ -32,8 +33,8 @@ function loadedApi(): PlaywrightApi | undefined {
 }
 
 /** The running Playwright test, if there is one. */
-export function playwrightTest(api: PlaywrightApi | undefined = loadedApi()): RunnerTest | undefined {
-  const info = infoOf(api);
+export function playwrightTest(api?: PlaywrightApi): RunnerTest | undefined {
+  const info = runningInfo(api);
   if (!info) return undefined;
   const [specFile = '', ...title] = info.titlePath;
   // `info.file` is where `test()` was called, which can be a module that several specs share.
@@ -43,7 +44,7 @@ export function playwrightTest(api: PlaywrightApi | undefined = loadedApi()): Ru
     identity: info,
     path: specFile && existsSync(spec) ? spec : info.file,
     title,
-    variant: variantOf(info.project.name, info.repeatEachIndex ? `repeat ${info.repeatEachIndex}` : ''),
+    variant: variantText({ project: info.project.name, repeat: info.repeatEachIndex }),
     attach: (name, body) => info.attach(name, { body, contentType: 'text/plain' }),
     pauseTimeout: () => pauseTimeout(info),
     expectNoFailure() {
@@ -56,7 +57,7 @@ export function playwrightTest(api: PlaywrightApi | undefined = loadedApi()): Ru
   };
 }
 
-function infoOf(api: PlaywrightApi | undefined): Info | undefined {
+export function runningInfo(api: PlaywrightApi | undefined = loadedApi()): Info | undefined {
   try {
     return api?.info() as Info | undefined;
   } catch {

@@ -64,8 +64,3 @@ export function namesakeLabel(
   const place = places.get(test) ?? 1;
   return place > 1 ? `#${place}` : undefined;
 }
-
-/** Joins the labels that tell a test from others with its title. */
-export function variantOf(...labels: (string | undefined)[]): string | undefined {
-  return labels.filter(Boolean).join(' ') || undefined;
-}

@@ -9,6 +9,9 @@ function reportHeld(): void {
   process.exitCode ||= 1;
 }
 
+/** Whether a judgement is still open, which fails the script as it exits. */
+export const holdsFailure = (): boolean => held.size > 0;
+
 /** A plain script, or a runner that we do not know: the whole process counts as one test. */
 export function scriptTest(): RunnerTest {
   const path = userFrames(captureStack()).at(-1)?.path ?? resolve(process.argv[1] ?? 'script');

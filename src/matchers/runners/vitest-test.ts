@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { setImmediate } from 'node:timers/promises';
 import type { RunnerTask, RunnerTestCase, RunnerTestFile } from 'vitest' with { 'resolution-mode': 'import' };
+import { variantText } from '../../records/variant.js';
 import {
   type Ending,
   expectedToFail,
@@ -8,7 +9,6 @@ import {
   remove,
   type RunnerTest,
   sharedState,
-  variantOf,
 } from './runner-test.js';
 
 /** Follows each test's code, which Vitest's own "current test" does not do for concurrent tests. */
@@ -19,7 +19,7 @@ export const vitestScope = sharedState(
 
 /** The running Vitest test, or else the running file. `claimed` is the test that `expect` named. */
 export function vitestTest(claimed?: RunnerTestCase): RunnerTest | undefined {
-  const current = currentTask();
+  const current = vitestWorker()?.current;
   if (!current) return undefined;
   const scope = vitestScope.getStore();
   if (scope) return scope.ended ? wholeFile(current.file) : oneTest(scope.task);
@@ -30,38 +30,50 @@ export function vitestTest(claimed?: RunnerTestCase): RunnerTest | undefined {
   return isCertain ? oneTest(task) : wholeFile(current.file);
 }
 
-/** The tests of the running file that have failed. */
-export function failedTests(): RunnerTest[] {
-  const file = currentTask()?.file;
-  return (file ? testsOf(file) : []).filter(({ result }) => result?.state === 'fail').map(oneTest);
+/** The state of a Vitest worker. Most of the filters are missing from older releases. */
+export interface VitestWorker {
+  current?: RunnerTask;
+  config: { testNamePattern?: RegExp; tagsFilter?: unknown[] };
+  ctx?: {
+    files?: ({ filepath: string; testNamePattern?: RegExp } & Partial<
+      Record<'testLocations' | 'testIds' | 'testNames' | 'testTagsFilter', unknown[]>
+    >)[];
+  };
 }
 
-function currentTask(): RunnerTask | undefined {
-  return (globalThis as { __vitest_worker__?: { current?: RunnerTask } }).__vitest_worker__?.current;
+export function vitestWorker(): VitestWorker | undefined {
+  return (globalThis as { __vitest_worker__?: VitestWorker }).__vitest_worker__;
 }
 
 /** The titles of a test's suites, and then its own. */
-function titleOf(task: RunnerTask): string[] {
+export function titleOf(task: RunnerTask): string[] {
   return [...(task.suite && task.suite !== task.file ? titleOf(task.suite) : []), task.name];
 }
 
-function testsOf(task: RunnerTask): RunnerTestCase[] {
+export function testsOf(task: RunnerTask): RunnerTestCase[] {
   return task.type === 'test' ? [task] : task.tasks.flatMap(testsOf);
+}
+
+export function namesakeOf(task: RunnerTestCase): string | undefined {
+  return namesakeLabel(task.file, task, () =>
+    testsOf(task.file).map((test) => ({ test, title: titleOf(test) })),
+  );
 }
 
 /** A test that is known for certain. */
 export function oneTest(task: RunnerTestCase): RunnerTest {
   const { file, context, result } = task;
-  const namesake = namesakeLabel(file, task, () =>
-    testsOf(file).map((test) => ({ test, title: titleOf(test) })),
-  );
   return {
     runner: 'vitest',
     identity: task,
     attempt: `${result?.repeatCount}.${result?.retryCount}`,
     path: file.filepath,
     title: titleOf(task),
-    variant: variantOf(file.projectName, namesake),
+    variant: variantText({
+      project: file.projectName,
+      namesake: namesakeOf(task),
+      repeat: result?.repeatCount,
+    }),
     async attach(name, text) {
       // Vitest refuses annotations once a test has an outcome: in `afterEach`, and after a soft failure.
       if (task.result?.state !== 'run') return;
@@ -120,7 +132,7 @@ function wholeFile(file: RunnerTestFile): RunnerTest {
     identity: file,
     path: file.filepath,
     title: [],
-    variant: variantOf(file.projectName),
+    variant: variantText({ project: file.projectName }),
     holdFailure({ name, message, stack }) {
       const entry = { name, message, stack };
       const result = (file.result ??= { state: 'run' });

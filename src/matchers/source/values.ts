@@ -3,7 +3,7 @@ import { importedFiles, resolverFor } from '../../project/imported-file.js';
 import { placesOf } from '../../project/re-exports.js';
 import { childrenOf, itemsOf, unwrap } from '../../project/syntax.js';
 import { remembering } from './remember.js';
-import { scriptText } from './script-file.js';
+import { scriptText } from '../../project/call-search.js';
 import {
   type Code,
   enclosing,
