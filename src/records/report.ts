@@ -37,10 +37,15 @@ export const resultRowSchema = z.object({
 /** What the list needs of a result. The rest is loaded when the row is selected. */
 export type ResultRow = z.infer<typeof resultRowSchema>;
 
+const trialSchema = z.object({ judge: z.string(), verdict: verdictSchema.omit({ input: true }) });
+/** What another panel made of a result's material. */
+export type Trial = z.infer<typeof trialSchema>;
+
 export const resultDetailSchema = z.object({
   result: assertionResultSchema,
   images: imagesSchema,
   prompts: z.array(z.string()),
+  trial: trialSchema.optional(),
 });
 export type ResultDetail = z.infer<typeof resultDetailSchema>;
 

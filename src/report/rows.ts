@@ -1,6 +1,7 @@
 import { listOf } from '../records/input.js';
 import type { ResultRow } from '../records/report.js';
 import { type AssertionResult, inputOf, lineInTest } from '../records/result.js';
+import { erroredVoters } from '../records/votes.js';
 import { excerpt } from '../records/wording.js';
 
 /** Where a result is shown, which the result itself cannot know. */
@@ -32,7 +33,7 @@ export function rowOf(result: AssertionResult, { key, folder, stale, line }: Row
     agent: result.agent !== undefined,
     soft: result.soft,
     negated: result.negated,
-    split: votes.some((vote) => vote.pass !== verdict?.pass),
+    split: votes.some((vote) => !vote.error && vote.pass !== verdict?.pass),
     misquoted: verdict?.criteria.some(({ quote }) => quote?.found === false) ?? false,
     changed:
       !result.notRun &&
@@ -45,6 +46,8 @@ export function rowOf(result: AssertionResult, { key, folder, stale, line }: Row
 function summaryOf(result: AssertionResult): string {
   if (result.error) return result.error.message;
   if (result.check?.explanation) return `${result.agent?.name}: ${result.check.explanation}`;
+  const [silent] = result.verdict ? erroredVoters(result.verdict) : [];
+  if (silent) return `${silent.model} could not vote: ${silent.message}`;
   const criteria = result.verdict?.criteria ?? [];
   const telling = criteria.find(({ met }) => !met) ?? criteria[0];
   return result.agent?.name ?? telling?.criterion ?? listOf(inputOf(result)?.rubric)[0] ?? '';

@@ -19,6 +19,8 @@ test('Re-judge needs no node on the PATH, shows what changed, and the next run a
   await expect(editor.lens('✗ 67')).toBeVisible();
 
   await test.step('a trial leaves the verdict alone', async () => {
+    const closeReport = () =>
+      editor.page.locator('.tab', { hasText: 'Judge Report' }).click({ button: 'middle' });
     judge.options.decide = () => true;
     await editor.clickLens('Re-judge with…');
     await editor.pick('Another model');
@@ -29,7 +31,8 @@ test('Re-judge needs no node on the PATH, shows what changed, and the next run a
     await expect(editor.input).toHaveAttribute('placeholder', 'Which model?');
     await editor.pick('test-judge');
     await editor.pick('3 samples');
-    await expect(editor.notice('Trial with test-judge ×3: ✓ 100 · 3/3 met · 2/3 votes')).toBeVisible();
+    await expect(editor.notice('×3 (1 of 3 votes replayed): ✓ 100 · 3/3 met · 2/3 votes')).toBeVisible();
+    await closeReport();
     await editor.clickLens('Re-judge with…');
     await editor.pick('A jury');
     await expect(editor.input).toHaveAttribute('placeholder', 'Pick the jurors');
@@ -39,6 +42,7 @@ test('Re-judge needs no node on the PATH, shows what changed, and the next run a
     await editor.answer('A model id', 'juror');
     // The test's own vote is replayed, and a tie fails.
     await expect(editor.notice(/Trial with .*juror.*: ✗ .* 1\/2 votes/)).toBeVisible();
+    await closeReport();
     expect(judge.requests.at(-1)!.model).toBe('juror');
     await expect(editor.lens('✗ 67')).toBeVisible();
     expect(await runVitest(project.root)).toContain('1 failed');

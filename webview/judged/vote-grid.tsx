@@ -2,11 +2,13 @@ import type { ReactNode } from 'react';
 import type { CaseVerdict } from '../../src/records/calibration.js';
 import { shortModel } from '../../src/records/model-names.js';
 import type { Vote } from '../../src/records/verdict.js';
+import { isTie } from '../../src/records/votes.js';
 import { Icon, MetIcon, OutcomeWord } from '../controls/icon.js';
 import { Notice, Section, Table } from '../controls/layout.js';
 
 /** Requirement × voter, which shows where a split panel disagrees. */
-export function VoteGrid({ verdict: { votes, criteria, pass } }: { verdict: CaseVerdict }): ReactNode {
+export function VoteGrid({ verdict, title = 'Votes' }: { verdict: CaseVerdict; title?: string }): ReactNode {
+  const { votes, criteria, pass } = verdict;
   const models = votes.map(({ model }) => model);
   const manyModels = new Set(models).size > 1;
   const manySamples = votes.some(({ sample }) => sample > 0);
@@ -15,9 +17,12 @@ export function VoteGrid({ verdict: { votes, criteria, pass } }: { verdict: Case
       ? `${shortModel(model, models)}${manySamples ? ` #${sample + 1}` : ''}`
       : `Sample ${sample + 1}`;
   const agreeing = votes.filter((vote) => vote.pass === pass).length;
+  const outcome = isTie(verdict) ? 'passed, and a tie fails' : `agreed on ${pass ? 'pass' : 'fail'}`;
+  // The cost says so where all were replayed.
+  const someAreFresh = votes.some(({ cached, error }) => !cached && !error);
 
   return (
-    <Section title="Votes" aside={`${agreeing}/${votes.length} agreed on ${pass ? 'pass' : 'fail'}`}>
+    <Section title={title} aside={`${agreeing}/${votes.length} ${outcome}`}>
       <Table label="Votes by requirement" className="vote-grid">
         <thead>
           <tr>
@@ -73,6 +78,7 @@ export function VoteGrid({ verdict: { votes, criteria, pass } }: { verdict: Case
             {votes.map((vote, voter) => (
               <td key={voter}>
                 <OutcomeWord outcome={vote.error ? 'error' : vote.pass ? 'pass' : 'fail'} />
+                {vote.cached && someAreFresh && <p className="muted">replayed</p>}
               </td>
             ))}
           </tr>

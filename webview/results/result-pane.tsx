@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { shortModel } from '../../src/records/model-names.js';
 import type { ResultDetail, ResultRow } from '../../src/records/report.js';
 import { type AssertionResult, inputOf, needsNoJudge } from '../../src/records/result.js';
+import { scoresBehind } from '../../src/records/votes.js';
 import { count, scoreText } from '../../src/records/wording.js';
 import { LinkButton } from '../controls/buttons.js';
 import { Icon, OutcomeIcon } from '../controls/icon.js';
@@ -13,6 +14,7 @@ import { post, readOnly } from '../host/host.js';
 import { useSession } from '../host/session.js';
 import { Judged } from '../judged/judged.js';
 import { VoteGrid } from '../judged/vote-grid.js';
+import { TrialSection } from './trial-section.js';
 import { type Selected, useDetail } from './use-results.js';
 
 const outcomeWords = { pass: 'Passed', fail: 'Failed', error: 'Errored' };
@@ -35,7 +37,7 @@ export function ResultPane({ row: wanted, isGone }: Selected): ReactNode {
   // A row can go before its detail has come.
   if (!loaded || (isGone && loaded.row.key !== wanted.key)) return null;
   const { row, detail } = loaded;
-  const { result, images } = detail;
+  const { result, images, trial } = detail;
   const { verdict, error } = result;
   const input = inputOf(result);
   const doubt = isGone ? doubts.gone : row.stale && !row.notRun ? doubts.stale : undefined;
@@ -86,6 +88,7 @@ export function ResultPane({ row: wanted, isGone }: Selected): ReactNode {
           {verdict.pass ? 'fails' : 'passes'} the assertion.
         </Notice>
       )}
+      {trial && <TrialSection trial={trial} />}
       {input && <Judged key={`judged ${row.key}`} input={input} images={images} answer={verdict} />}
       {verdict && verdict.votes.length > 1 && <VoteGrid verdict={verdict} />}
       <Details key={row.key} detail={detail} />
@@ -147,6 +150,7 @@ function Summary({ row, result, doubt }: SummaryProps): ReactNode {
   const word = row.notRun ? 'Not run' : outcomeWords[outcome];
   const onScale = (score: number): string => scoreText(score, row.agent);
   const needed = verdict?.input.minScore;
+  const scores = verdict && scoresBehind(verdict);
   return (
     <div className="summary">
       <strong className="with-icon">
@@ -167,6 +171,7 @@ function Summary({ row, result, doubt }: SummaryProps): ReactNode {
             tone={verdict.pass ? 'pass' : 'fail'}
           />
           <span className="muted">
+            {scores && `median of ${scores.map(onScale).join(', ')} · `}
             {needed === undefined ? 'all must be met' : `needs ${onScale(needed)}`}
           </span>
         </span>

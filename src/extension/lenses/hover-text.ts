@@ -1,7 +1,15 @@
 import { count, excerpt, scoreText } from '../../records/wording.js';
 import { markdownText } from '../actions/inert-text.js';
 import { byUrgency, type Entry, stateOf } from '../verdicts/entry.js';
-import { entryLine, markOf, responseOf, summaryOf, titleOf } from '../verdicts/wording.js';
+import {
+  entryLine,
+  markOf,
+  marks,
+  responseOf,
+  summaryOf,
+  titleOf,
+  voteErrorsOf,
+} from '../verdicts/wording.js';
 
 const mostEntries = 3;
 const mostRequirements = 12;
@@ -43,6 +51,7 @@ function sectionOf(entry: Entry, isLoop: boolean): string {
     ...(response ? [`> ${text(response)}`] : []),
     ...(check?.explanation ? [text(check.explanation, 600)] : []),
     ...(error ? [text(error.message, 600)] : []),
+    ...voteErrorsOf(entry.result).map((line) => `${marks.error} ${text(line, 700)}`),
     ...criteria.slice(0, mostRequirements).map((item) => {
       const requirement = item.met ? text(item.criterion) : `**${text(item.criterion)}**`;
       return `${markOf(item)} ${requirement} — ${text(item.why)}`;

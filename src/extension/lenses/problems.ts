@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Services } from '../services.js';
 import type { Entry } from '../verdicts/entry.js';
 import { rangeOf } from '../verdicts/navigation.js';
-import { problemsOf } from '../verdicts/wording.js';
+import { problemsOf, voteErrorsOf } from '../verdicts/wording.js';
 import { oneAtATime } from '../workspace/one-at-a-time.js';
 
 /** The editor itself shows no more than this for one file. */
@@ -16,7 +16,8 @@ export function registerProblems({ context, verdicts }: Services): void {
   const update = oneAtATime(async () => {
     const byFile = new Map<string, Map<string, vscode.Diagnostic>>();
     for (const entry of verdicts.entries) {
-      if (entry.stale || !entry.place || entry.result.outcome === 'pass') continue;
+      if (entry.stale || !entry.place) continue;
+      if (entry.result.outcome === 'pass' && voteErrorsOf(entry.result).length === 0) continue;
       const rows = byFile.get(entry.place.path) ?? new Map<string, vscode.Diagnostic>();
       byFile.set(entry.place.path, rows);
       if (rows.size < mostPerFile) addRows(rows, entry, rangeOf(entry.place));
@@ -36,8 +37,11 @@ export function registerProblems({ context, verdicts }: Services): void {
 
 /** Rows are keyed by all that they show, so a loop that fails alike many times gives one. */
 function addRows(rows: Map<string, vscode.Diagnostic>, { result }: Entry, range: vscode.Range): void {
-  const severity = result.soft ? vscode.DiagnosticSeverity.Warning : vscode.DiagnosticSeverity.Error;
-  for (const message of problemsOf(result)) {
+  const levels = vscode.DiagnosticSeverity;
+  for (const [message, severity] of [
+    ...problemsOf(result).map((text) => [text, result.soft ? levels.Warning : levels.Error] as const),
+    ...voteErrorsOf(result).map((text) => [text, levels.Warning] as const),
+  ]) {
     rows.set(
       `${range.start.line} ${range.start.character} ${severity} ${message}`,
       Object.assign(new vscode.Diagnostic(range, message, severity), { source: 'Judge Lens' }),

@@ -55,6 +55,8 @@ export class ReportPanel {
   show(view: View, key?: string): void {
     this.lastShow = { type: 'show', serial: Date.now(), view, key };
     void this.send(this.lastShow);
+    // The page may have this result open already, from before a trial.
+    if (view === 'results' && key) void this.services.actions.attempt(() => this.results.sendDetail(key));
   }
 
   private handlers(): Handlers {

@@ -10,6 +10,7 @@ import { screenful } from '../workspace/first-results.js';
 import { keyOf, refOf } from '../workspace/project-results.js';
 import { oneAtATime } from '../workspace/one-at-a-time.js';
 import type { Send } from './page.js';
+import { trials } from './trials.js';
 
 /** The first batch fills a screen, and none takes long enough to serialise to hold up the host. */
 const batchSizes = { first: screenful, later: 1000 };
@@ -45,7 +46,12 @@ export class ResultsFeed {
     const ref = refOf(key);
     await this.services.results.ready;
     const result = this.services.results.find(ref);
-    if (result) await this.send({ type: 'detail', key, detail: detailOf(ref.root, result) });
+    if (!result) return;
+    await this.send({
+      type: 'detail',
+      key,
+      detail: { ...detailOf(ref.root, result), trial: trials.get(result) },
+    });
   }
 
   async search(query: string): Promise<void> {

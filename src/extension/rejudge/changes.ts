@@ -1,6 +1,7 @@
 import { plainLine } from '../../records/plain-text.js';
+import { scoresBehind } from '../../records/votes.js';
 import { count, excerpt } from '../../records/wording.js';
-import { type Judged, markOf, verdictLine } from '../verdicts/wording.js';
+import { type Judged, markOf, verdictLine, voteErrorsOf } from '../verdicts/wording.js';
 
 /** One assertion's verdict before and after it was judged again. */
 export interface Change {
@@ -21,7 +22,9 @@ export function changeSummary(changes: readonly Change[]): string {
   if (!only.before) return `${now}.`;
   const was = only.before.outcome === 'error' ? 'an error' : verdictLine(only.before);
   const earlier = new Map(only.before.verdict?.criteria.map(({ criterion, met }) => [criterion, met]));
-  const flips = (only.after.verdict?.criteria ?? [])
+  // Where the voters differ, the checklist is one voter's, and says nothing of the panel.
+  const isShared = [only.before, only.after].every(({ verdict }) => !verdict || !scoresBehind(verdict));
+  const flips = ((isShared && only.after.verdict?.criteria) || [])
     .filter(({ criterion, met }) => earlier.get(criterion) === !met)
     .map(
       ({ criterion, met }) => `Now ${met ? 'met' : 'unmet'}: ${excerpt(criterion, 80).replace(/\.$/, '')}.`,
@@ -34,7 +37,7 @@ export function checklistText(changes: readonly Change[], side: 'before' | 'afte
   const sections = changes.map(({ title, [side]: judged }) => [
     title,
     judged ? verdictLine(judged) : 'Not judged',
-    ...(judged?.verdict ? [`Judge: ${judged.verdict.judge}`] : []),
+    ...(judged?.verdict ? [`Judge: ${judged.verdict.judge}`, ...voteErrorsOf(judged)] : []),
     ...(judged?.verdict?.criteria ?? []).flatMap((item) => [
       '',
       `${markOf(item)} ${item.criterion}`,

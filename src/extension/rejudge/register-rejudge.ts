@@ -3,12 +3,15 @@ import { withoutJudge } from '../../calibration/material-key.js';
 import { cacheModeOf } from '../../project/run-settings.js';
 import type { RecordedInput } from '../../records/input.js';
 import { inputOf } from '../../records/result.js';
+import { replayText } from '../../records/votes.js';
 import { count } from '../../records/wording.js';
 import { writeResult } from '../../store/results.js';
 import { storeSnapshot } from '../../store/source-snapshots.js';
 import { assertTrusted } from '../actions/actions.js';
 import { pickOne } from '../actions/pickers.js';
 import { pickPanel } from '../models/pick-panel.js';
+import type { Panels } from '../panels/register-panels.js';
+import { trials } from '../panels/trials.js';
 import type { Services } from '../services.js';
 import type { Entry } from '../verdicts/entry.js';
 import { pickEntry, resolveTarget, type Target } from '../verdicts/targets.js';
@@ -23,7 +26,7 @@ import { type Plan, planAgain, planFirst, unsurePairing } from './plan.js';
 import { runTestAgain } from './run-test.js';
 
 /** Re-judge, which replaces a verdict; Re-judge with…, which only tries; and running the test, where neither can. */
-export function registerRejudge(services: Services): void {
+export function registerRejudge(services: Services, panels: Panels): void {
   const { actions, verdicts, results } = services;
   const notices = new ChangeNotices(services);
 
@@ -65,6 +68,7 @@ export function registerRejudge(services: Services): void {
   const trial = async (plans: Plan[]): Promise<void> => {
     const panel = plans[0] && (await pickPanel(await services.openProject(plans[0].root)));
     if (!panel) return;
+    const withGrid = new Set<string>();
     const changes = await judgePlans(
       services,
       plans.map((plan) => ({
@@ -78,13 +82,22 @@ export function registerRejudge(services: Services): void {
           origin: 'trial',
           cache: cacheModeOf(settings) === 'off' ? 'off' : 'on',
         }),
+        onVerdict({ before }, { verdict }) {
+          if (!before || !verdict || verdict.votes.length < 2) return;
+          trials.set(before, { judge: panel.name, verdict });
+          withGrid.add(before.id);
+        },
       },
     );
     const whose = plans.some(({ draft }) => draft.agent?.appJudge)
       ? "This was not your app's own judge. "
       : '';
-    if (changes.length > 0)
-      notices.show(`Trial with ${panel.name}`, changes, `${whose}The test's verdict is unchanged.`);
+    if (changes.length === 0) return;
+    const replayed = replayText(changes.flatMap(({ after }) => after.verdict?.votes ?? []));
+    const heading = `Trial with ${panel.name}${replayed ? ` (${replayed})` : ''}`;
+    notices.show(heading, changes, `${whose}The test's verdict is unchanged.`);
+    const { root, before } = plans.find((plan) => plan.before && withGrid.has(plan.before.id)) ?? {};
+    if (root && before) panels.revealResult({ root, id: before.id });
   };
 
   const rejudge = async (plans: Plan[], entries: Entry[]): Promise<void> => {

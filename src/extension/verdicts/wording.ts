@@ -3,7 +3,9 @@ import { withoutReasoning } from '../../records/reasoning-tags.js';
 import { counted } from '../../engine/score.js';
 import { listOf } from '../../records/input.js';
 import { type AssertionResult, inputOf, needsNoJudge, type NotRun } from '../../records/result.js';
+import { shortModel } from '../../records/model-names.js';
 import type { Criterion, Verdict } from '../../records/verdict.js';
+import { erroredVoters, isTie, scoresBehind } from '../../records/votes.js';
 import { excerpt, scoreText } from '../../records/wording.js';
 import type { ResultDraft } from '../../store/results.js';
 import { isFromEditor } from '../workspace/editor-results.js';
@@ -29,14 +31,34 @@ export function verdictLine(judged: Judged): string {
   if (check)
     return `${marks[outcome]} ${outcome === 'pass' ? 'Passed' : `Failed: ${excerpt(check.explanation, 70)}`}`;
   if (!verdict) return `${marks.error} Errored: ${excerpt(error?.message ?? 'no verdict', 70)}`;
-  const score = scoreText(verdict.score, judged.agent !== undefined);
+  const onScale = (score: number): string => scoreText(score, judged.agent !== undefined);
+  const score = onScale(verdict.score);
+  const scores = scoresBehind(verdict);
   const agreeing = verdict.votes.filter(({ pass }) => pass === verdict.pass).length;
   return [
     `${marks[outcome]} ${negated ? `.not: judged ${verdict.pass ? 'pass' : 'fail'} at ${score}` : score}`,
-    metText(verdict),
-    ...(verdict.votes.length > 1 ? [`${agreeing}/${verdict.votes.length} votes`] : []),
+    scores ? `median of ${scores.map(onScale).join(', ')}` : metText(verdict),
+    ...(verdict.votes.length > 1
+      ? [`${agreeing}/${verdict.votes.length} votes${isTie(verdict) ? ', a tie' : ''}`]
+      : []),
+    ...erroredVotersText([verdict]),
     ...(soft ? ['soft'] : []),
   ].join(' · ');
+}
+
+/** Without it, a juror that is down would look like one that disagreed. */
+function erroredVotersText(verdicts: readonly Verdict[]): string[] {
+  const votes = verdicts.flatMap((verdict) => verdict.votes);
+  const panel = [...new Set(votes.map(({ model }) => model))];
+  const names = erroredVoters({ votes }).map(({ model }) => shortModel(model, panel));
+  return names.length > 0 ? [`${marks.error} ${excerpt(names.join(', '), 70)} errored`] : [];
+}
+
+/** Why each juror that gave no vote did not, where the others were enough to decide. */
+export function voteErrorsOf({ verdict }: Judged): string[] {
+  return (verdict ? erroredVoters(verdict) : []).map(
+    ({ model, message }) => `${model} could not vote: ${excerpt(message, 600)}`,
+  );
 }
 
 function metText({ criteria }: Verdict): string {
@@ -62,6 +84,7 @@ export function summaryOf(entries: readonly Entry[]): string {
     ...(error > 0 ? [`${error} errored`] : []),
     ...(notRun > 0 ? [`${notRun} not run`] : []),
     ...(stale > 0 ? [`${stale} stale`] : []),
+    ...erroredVotersText(entries.flatMap((entry) => (!entry.stale && entry.result.verdict) || [])),
     ...(entries.every(({ result }) => result.negated) ? ['.not'] : []),
     ...(entries.every(({ result }) => result.soft) ? ['soft'] : []),
   ].join(' · ');
