@@ -1,11 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { benchFolder, repository } from './harness/folders.js';
+import { benchFolder, repository, userPath } from './harness/folders.js';
 import { compileWorkers, installProduct, packageExtension } from './harness/install.js';
 import { isRerun, rerunIsolated, startLoopback } from './harness/isolation.js';
 import { stopChildrenOnExit } from './harness/processes.js';
 import { currentLoad, describeHardware, progress, publish, type Report } from './harness/report.js';
+import { convertedSmolLm3 } from './model/embedded.js';
 import { allSets } from './model/sets.js';
 import { prefixSuite } from './model/prefix-suite.js';
 import { modelSuite, modelTools } from './model/suite.js';
@@ -17,9 +18,6 @@ function count(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number above zero.');
   return Number(text);
 }
-
-/** npm runs this in `bench/`, and a path is meant from where npm was called. */
-const path = (text: string): string => resolve(process.env.INIT_CWD ?? '', text);
 
 function someOf(flags: string, description: string, choices: readonly string[], preset = choices): Option {
   return new Option(flags, description).choices(choices).default(preset);
@@ -59,18 +57,15 @@ suite('scale', 'Every feature on small input and on ten times as much', scaleSui
   someOf('--only <names...>', 'the journeys to run', Object.keys(journeys)),
 );
 
-function onOllama(command: Command): Command {
-  return command
-    .requiredOption('--models-folder <folder>', "Ollama's models folder", path)
-    .option('--model <name>', 'its name in Ollama', 'smollm2:1.7b');
-}
+suite('agent-prefix', 'Five agent checks of one transcript against one, on a real model', prefixSuite)
+  .requiredOption('--models-folder <folder>', "Ollama's models folder", userPath)
+  .requiredOption('--model <name>', 'its name in Ollama')
+  .option('--rounds <n>', 'how many times each is timed', count, 1);
 
-onOllama(
-  suite('agent-prefix', 'Five agent checks of one transcript against one, on a real model', prefixSuite),
-).option('--rounds <n>', 'how many times each is timed', count, 1);
-
-onOllama(suite('model', 'Verdicts and speed beside the peers, on a real model', modelSuite))
-  .requiredOption('--data <folder>', 'holds <set>.json for each set', path)
+suite('model', 'Verdicts and speed beside the peers, on a real model', modelSuite)
+  .option('--model <model>', 'a GGUF file, or with --models-folder its name in Ollama', convertedSmolLm3)
+  .option('--models-folder <folder>', 'serve the model with Ollama, from this folder', userPath)
+  .requiredOption('--data <folder>', 'holds <set>.json for each set', userPath)
   .addOption(
     new Option('--half <half>', 'tune on the first, report on the second')
       .choices(['first', 'second'])
@@ -83,7 +78,7 @@ onOllama(suite('model', 'Verdicts and speed beside the peers, on a real model', 
     someOf('--redo <names...>', 'measure these again, even where saved', [...modelTools, 'floor'], []),
   )
   .option('--probe-rubrics <n>', 'how many rubrics are probed', count, 6)
-  .option('--slots <n>', 'how many requests the server works on at once', count, 4)
+  .option('--slots <n>', 'how many requests Ollama works on at once', count, 4)
   .option('--deadline <seconds>', 'for one request', count, 240);
 
 // No peer runs here, so it needs no namespace.

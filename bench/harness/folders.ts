@@ -1,5 +1,5 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const benchFolder = fileURLToPath(new URL('..', import.meta.url));
@@ -8,6 +8,9 @@ export const repository = dirname(join(benchFolder, '.'));
 export const workFolder = join(benchFolder, 'dist/work');
 export const resultsFolder = join(benchFolder, 'dist/results');
 export const commandLine = join(workFolder, 'node_modules/.bin/judge-lens');
+
+/** npm runs this in `bench/`, and a path is meant from where npm was called. */
+export const userPath = (text: string): string => resolve(process.env.INIT_CWD ?? '', text);
 
 /** The compiled form of a file in `workers/`. */
 export function workerFile(name: string): string {

@@ -3,32 +3,12 @@ import { createInterface } from 'node:readline';
 import * as z from 'zod';
 import { freshProject } from '../harness/folders.js';
 import { start } from '../harness/processes.js';
+import { type ModelServer, noCounts, type ServerCounts } from './server.js';
 
 /** Every port is free in a new namespace. */
 const host = '127.0.0.1:18434';
 /** The size that Judge Lens asks for, so that no tool makes the server reload. */
 const contextSize = 8192;
-
-/** What the server itself saw since the model was loaded, whichever tool asked. */
-export interface ServerCounts {
-  requests: number;
-  tokensSent: number;
-  /** The prompt tokens that were not in its prefix cache. */
-  tokensRead: number;
-  reloads: number;
-}
-
-export interface Ollama {
-  url: string;
-  version: string;
-  takesTools: boolean;
-  /** Loads the model anew, with an empty prefix cache, and returns counts that follow from then on. */
-  reload(): Promise<ServerCounts>;
-  /** The seconds that the model takes to read a text, with no template around it. */
-  secondsToRead(text: string): Promise<number>;
-}
-
-const noCounts = (): ServerCounts => ({ requests: 0, tokensSent: 0, tokensRead: 0, reloads: 0 });
 
 async function ask(path: string, body?: object): Promise<unknown> {
   const response = await fetch(
@@ -52,7 +32,7 @@ function countLine(counts: ServerCounts, line: string): void {
 /** Runs `use` beside an Ollama of its own, which serves `slots` requests at once. */
 export async function withOllama<Value>(
   { model, modelsFolder, slots }: { model: string; modelsFolder: string; slots: number },
-  use: (ollama: Ollama) => Promise<Value>,
+  use: (server: ModelServer) => Promise<Value>,
 ): Promise<Value> {
   const server = start('ollama', ['serve'], {
     cwd: freshProject('ollama'),
@@ -93,9 +73,11 @@ export async function withOllama<Value>(
     const { capabilities } = z
       .object({ capabilities: z.array(z.string()) })
       .parse(await ask('show', { model }));
+    const { version } = z.object({ version: z.string() }).parse(await ask('version'));
     return await use({
       url: `http://${host}`,
-      version: z.object({ version: z.string() }).parse(await ask('version')).version,
+      label: `Ollama ${version} (slots: ${slots})`,
+      seatJudge: () => ({ OLLAMA_HOST: `http://${host}`, JUDGE_MODEL: `local/${model}` }),
       takesTools: capabilities.includes('tools'),
       secondsToRead,
       async reload() {

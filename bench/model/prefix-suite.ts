@@ -11,7 +11,7 @@ export function prefixSuite(options: {
   modelsFolder: string;
   rounds: number;
 }): Promise<Report> {
-  return withOllama({ ...options, slots: 1 }, async ({ url, version }) => {
+  return withOllama({ ...options, slots: 1 }, async ({ url, label }) => {
     // The evals run in this process, and record their results in the working directory's project.
     process.chdir(freshProject('agent-prefix'));
     const raw = await benchAgentPrefix(url, options.model, options.rounds);
@@ -25,7 +25,7 @@ export function prefixSuite(options: {
           fixed(seconds, 1),
         ]),
       ),
-      `On ${options.model} and Ollama ${version}, five checks took ${fixed(raw.ratio)} times as long as one. ` +
+      `On ${options.model} and ${label}, five checks took ${fixed(raw.ratio)} times as long as one. ` +
         `The target is at most ${mostRatio}: ${metOrMissed(raw.ratio <= mostRatio)}.`,
     ];
     return { markdown, raw };

@@ -4,7 +4,7 @@ import { judgeCases } from '../harness/judge-cases.js';
 import { currentLoad, sum } from '../harness/report.js';
 import { contextOf, questionOf, responseOf } from '../workers/tools/flat-text.js';
 import type { JobResult, ToolName } from '../workers/tools/tool.js';
-import type { Ollama, ServerCounts } from './ollama.js';
+import type { ModelServer, ServerCounts } from './server.js';
 import { type LabelledCase, spread } from './sets.js';
 
 export const casesAtOnce = 4;
@@ -20,31 +20,29 @@ export interface Run extends JobResult, ServerCounts {
 export async function runTool(
   tool: ToolName,
   cases: LabelledCase[],
-  ollama: Ollama,
+  server: ModelServer,
   { model, deadline }: { model: string; deadline: number },
 ): Promise<Run> {
-  const counts = await ollama.reload();
+  const counts = await server.reload();
   const deadlineMs = deadline * 1000;
+  const cwd = freshProject(`model-${tool}`);
   const result = await judgeCases(
     {
       tool,
-      url: `${ollama.url}/v1`,
+      url: `${server.url}/v1`,
       model,
-      toolsAsSchema: !ollama.takesTools,
+      toolsAsSchema: !server.takesTools,
       concurrency: casesAtOnce,
       deadlineMs,
       inputs: cases.map(({ input }) => input),
     },
-    {
-      cwd: freshProject(`model-${tool}`),
-      env: { OLLAMA_HOST: ollama.url, JUDGE_MODEL: `local/${model}`, JUDGE_TIMEOUT_MS: String(deadlineMs) },
-    },
+    { cwd, env: { ...server.seatJudge(cwd), JUDGE_TIMEOUT_MS: String(deadlineMs) } },
   );
   return { ...result, ...counts, load: currentLoad(), commit: installedCommit() };
 }
 
 /** The seconds a case that it takes only to read the material, timed on a sample and scaled by length. */
-export async function measureFloor(cases: LabelledCase[], ollama: Ollama): Promise<number> {
+export async function measureFloor(cases: LabelledCase[], server: ModelServer): Promise<number> {
   const texts = cases.map(({ input }) =>
     [contextOf(input), questionOf(input), responseOf(input), input.referenceAnswer, input.rubric]
       .flat()
@@ -53,9 +51,9 @@ export async function measureFloor(cases: LabelledCase[], ollama: Ollama): Promi
   );
   const lengthOf = (some: string[]): number => sum(some.map(({ length }) => length));
   const sample = spread(texts, floorSample);
-  await ollama.reload();
+  await server.reload();
   let seconds = 0;
   // The number keeps one text from being the cached prefix of the next.
-  for (const [index, text] of sample.entries()) seconds += await ollama.secondsToRead(`${index} ${text}`);
+  for (const [index, text] of sample.entries()) seconds += await server.secondsToRead(`${index} ${text}`);
   return (seconds * lengthOf(texts)) / lengthOf(sample) / cases.length;
 }

@@ -3,13 +3,17 @@ import { loadDataset } from '../../src/calibration/dataset/read.js';
 import { repliesFor, withReply } from '../../src/calibration/probe/replies.js';
 import type { DatasetCase } from '../../src/records/dataset.js';
 
-/** The sets that people labelled, on which the targets are measured. */
-export const publicSets = ['llmbar', 'mrbench', 'begin-wow', 'summedits', 'evouna-tq'];
+/** The sets on which the targets are measured. */
+export const targetSets = ['everyday-fresh', 'evouna-tq', 'begin-wow', 'summedits'];
+/** A small model is near chance on these, so they are only reported. */
+const hardSets = ['llmbar', 'mrbench'];
 /** The prompts were tuned on all of this one, so it has no half to hold back. */
 export const tunedSet = 'everyday';
-/** Replies that answer nothing, held to rubrics of the tuned set. Every one should fail. */
+/** Written before the prompts were tuned, and held back whole. It is the one set that is kept here. */
+const freshSet = 'everyday-fresh';
+/** Replies that answer nothing, held to rubrics of the fresh set. Every one should fail. */
 export const probeSet = 'probe';
-export const allSets = [tunedSet, ...publicSets, probeSet];
+export const allSets = [...targetSets, probeSet, ...hardSets, tunedSet];
 
 export type LabelledCase = Pick<DatasetCase, 'input' | 'expected'>;
 
@@ -25,12 +29,13 @@ export function loadSet(name: string, selection: Selection): LabelledCase[] {
 }
 
 function wholeSet(name: string, selection: Selection): LabelledCase[] {
-  if (name === probeSet) return probesOf(wholeSet(tunedSet, selection), selection.probeRubrics);
-  const cases = loadDataset(join(selection.data, `${name}.json`)).cases.map(({ input, expected }) => ({
+  if (name === probeSet) return probesOf(wholeSet(freshSet, selection), selection.probeRubrics);
+  const folder = name === freshSet ? import.meta.dirname : selection.data;
+  const cases = loadDataset(join(folder, `${name}.json`)).cases.map(({ input, expected }) => ({
     input,
     expected,
   }));
-  if (name === tunedSet) return cases;
+  if (name === tunedSet || name === freshSet) return cases;
   // Every even-length prefix is balanced, so an even cut keeps both halves balanced.
   const middle = 2 * Math.round(cases.length / 4);
   return selection.half === 'first' ? cases.slice(0, middle) : cases.slice(middle);

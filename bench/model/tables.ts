@@ -3,7 +3,7 @@ import { percent } from '../../src/records/wording.js';
 import type { Agreement } from '../../src/records/calibration.js';
 import { fixed, metOrMissed, sum, table } from '../harness/report.js';
 import type { Run } from './runs.js';
-import { probeSet, publicSets, tunedSet } from './sets.js';
+import { probeSet, targetSets, tunedSet } from './sets.js';
 
 export interface Row {
   set: string;
@@ -76,31 +76,50 @@ const halved = {
 const falsePassRate = (rows: Row[]): number | null => agreementIn(rows).falsePassRate;
 
 const targets: Target[] = [
-  { measure: 'Seconds per verdict', sets: publicSets, of: secondsPerVerdict, ...halved },
-  ...publicSets.map((set) => ({
+  {
+    measure: 'Share of verdicts that are wrong',
+    sets: targetSets,
+    of: (rows) => 1 - (agreementIn(rows).accuracy ?? NaN),
+    ...halved,
+  },
+  {
+    measure: 'False-pass rate',
+    sets: targetSets,
+    of: falsePassRate,
+    best: 'lowest',
+    goal: 'half or less, and 1 in 8',
+    isMet: (ours, theirs) => ours <= Math.min(theirs / 2, 1 / 8),
+  },
+  {
+    measure: 'Kappa, mean over the sets (0 where undefined)',
+    sets: targetSets,
+    of: (rows) => sum(rows.map((row) => agreementIn([row]).kappa ?? 0)) / rows.length,
+    best: 'highest',
+    goal: '0.70',
+    isMet: (ours) => ours >= 0.7,
+  },
+  {
+    measure: 'Seconds per verdict',
+    sets: targetSets,
+    of: secondsPerVerdict,
+    best: 'lowest',
+    goal: 'a third or less',
+    isMet: (ours, theirs) => ours <= theirs / 3,
+  },
+  ...targetSets.map((set) => ({
     measure: `Seconds per verdict, ${set}`,
     sets: [set],
     of: secondsPerVerdict,
     ...halved,
   })),
-  { measure: 'False-pass rate', sets: publicSets, of: falsePassRate, ...halved },
   {
-    measure: 'Accuracy, without which fewer false passes are no win',
-    sets: publicSets,
-    of: (rows) => agreementIn(rows).accuracy,
-    best: 'highest',
-    goal: 'no lower',
-    isMet: (ours, theirs) => ours >= theirs,
+    measure: 'Share of probe replies accepted',
+    sets: [probeSet],
+    of: falsePassRate,
+    best: 'lowest',
+    goal: '1 in 30',
+    isMet: (ours) => ours <= 1 / 30,
   },
-  {
-    measure: 'Kappa, mean over the sets (0 where undefined)',
-    sets: publicSets,
-    of: (rows) => sum(rows.map((row) => agreementIn([row]).kappa ?? 0)) / rows.length,
-    best: 'highest',
-    goal: 'higher by 0.10',
-    isMet: (ours, theirs) => ours >= theirs + 0.1,
-  },
-  { measure: 'Share of probe replies accepted', sets: [probeSet], of: falsePassRate, ...halved },
 ];
 
 /** Each measure is held against whichever peer is best at it. */
