@@ -36,7 +36,10 @@ const customSchema = z.strictObject({
 
 export function questionOf(method: JudgeMethod, args: unknown[]): Question {
   if (method !== 'check') {
-    return { ...builtInCheckOf(method, args), ask: (input, _session, options) => judge(input, options) };
+    return {
+      ...builtInCheckOf(method, args),
+      ask: (input, _session, options) => judge(input, { ...options, explains: true }),
+    };
   }
   const name = parseGiven(filled, args[0], 'The name of t.judge.check');
   const { schema, prompt, assert, context, jury, samples } = parseGiven(

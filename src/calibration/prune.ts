@@ -37,6 +37,7 @@ export function planPrune(root: string, days: number): Sweep<unknown>[] {
   );
   const cache = sweepCache(files, (entry) => {
     if (entry.kind === 'split') return rubrics.has(entry.rubric);
+    if (entry.kind === 'explanation') return entry.at > oldest;
     return 'input' in entry ? wanted.has(entry) : true;
   });
   return [cache, results, sweepFileRuns(root), runs];

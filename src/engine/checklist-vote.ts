@@ -28,13 +28,14 @@ export function checklistVoter(
   const fingerprints = views.map(fingerprintOf);
   const evidence = evidenceIn(input);
   return async (juror, sample) => {
-    const { model, grading } = juror;
+    const { model, grading, style } = juror;
     const grader = graders[grading];
     const taskOf = (material: Material): Task => ({
       material,
       checklist,
       referenceAnswer: input.referenceAnswer,
       sample,
+      style,
     });
     // The prompts themselves are in the key, so no change of wording can replay an answer to the old one.
     const prompts = fingerprints.map((material) => grader.prompts(taskOf(material)));
@@ -59,7 +60,14 @@ export function checklistVoter(
         const answers = answersByView.reduce((first, second) =>
           first.map((answer, index) => stricterOf(answer, second[index] as Answer)),
         );
-        return { kind: 'vote', ...ballotOf(input, juror, sample, judgement), grading, checklist, answers };
+        return {
+          kind: 'vote',
+          ...ballotOf(input, juror, sample, judgement),
+          grading,
+          style,
+          checklist,
+          answers,
+        };
       },
     });
     return voteOf({ ...entry, input, checklist }, juror.cut, cached, evidence);
@@ -68,7 +76,7 @@ export function checklistVoter(
 
 /** A cached vote with its cut applied and its evidence looked up. */
 export function voteOf(
-  { input, checklist, answers, grading }: EntryOf<'vote'>,
+  { input, checklist, answers, grading, style }: EntryOf<'vote'>,
   cut: number,
   cached: boolean,
   evidence?: Evidence,
@@ -76,6 +84,7 @@ export function voteOf(
   return {
     cached,
     grading,
+    ...(style && { style }),
     ...(grading === 'direct' && { cut }),
     criteria: criteriaOf(input, checklist, answers, cut, evidence),
   };

@@ -3,6 +3,7 @@ import type { Verdict } from '../records/verdict.js';
 import { checklistVoter } from './checklist-vote.js';
 import { buildChecklist } from './checklist/checklist.js';
 import { emptyVerdict, isEmpty } from './empty-reply.js';
+import { explained } from './explanations.js';
 import { checkInput } from './input/check-input.js';
 import { assertAnswered } from './input/unanswered.js';
 import { type RunOptions, startJudgement } from './judgement.js';
@@ -20,5 +21,6 @@ export async function judge(given: JudgeInput, options: RunOptions = {}): Promis
   const panel = await seatPanel(input, judgement);
   const splitters = panel.filter(({ grading }) => grading === 'reasoned').map(({ model }) => model);
   const checklist = await buildChecklist(input, splitters, judgement);
-  return holdVote(input, panel, judgement, checklistVoter(input, checklist, judgement));
+  const verdict = await holdVote(input, panel, judgement, checklistVoter(input, checklist, judgement));
+  return judgement.explains ? explained(verdict, checklist, panel, judgement) : verdict;
 }

@@ -16,6 +16,8 @@ export interface RunOptions {
   cache?: CacheMode;
   /** Overrides the config file and the default for the model's size. */
   grading?: Grading;
+  /** Whether someone will read a fail, which is then worth the calls that have a direct judge explain it. */
+  explains?: boolean;
   /** By default `test`. */
   origin?: Origin;
   /** What image paths are relative to. By default, the project's root. */

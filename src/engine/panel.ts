@@ -4,16 +4,15 @@ import { type JudgeModel, openModel } from '../providers/judge-model.js';
 import { discoverModel, namedModel } from '../providers/routing.js';
 import type { CacheEntry, EntryOf } from '../records/cache-entry.js';
 import { invalidInput, JudgeError } from '../records/errors.js';
-import type { Grading, RecordedInput } from '../records/input.js';
+import type { Grading, RecordedInput, Style } from '../records/input.js';
 import type { ModelFacts } from '../records/provider.js';
 import type { Destination } from '../records/seat.js';
 import { type CacheKey, cacheKey, readCache, writeCache } from '../store/cache.js';
 import { digest } from '../store/digest.js';
+import { defaultGrading, smallestLean } from './grading/defaults.js';
 import type { Judgement } from './judgement.js';
 
 export const defaultCut = 0.6;
-/** Below this size, reasoned grading was measured near chance. */
-const smallestReasoner = 3e9;
 
 /** A judge as one resolved value: a model, the way that it is asked, and where it is. */
 export interface Juror {
@@ -23,6 +22,7 @@ export interface Juror {
   modelId: string;
   isNamed: boolean;
   grading: Grading;
+  style?: Style;
   /** The probability above which a direct judge's requirement is met. */
   cut: number;
   /** Stands for all that can change an answer, beside `modelId` and the prompt. Absent for a model as it comes. */
@@ -39,7 +39,7 @@ export async function seatPanel(input: RecordedInput, judgement: Judgement): Pro
   const named =
     input.jury?.toSorted() ?? input.model ?? (await namedModel(judgement.project, input.tier))?.id;
   if (named === undefined) return [await seatDiscovered(input, judgement)];
-  const panel = await Promise.all([named].flat().map((name) => seat(name, judgement)));
+  const panel = await Promise.all([named].flat().map((name) => seat(name, input, judgement)));
   assertDistinct(panel);
   return panel;
 }
@@ -64,7 +64,7 @@ async function seatDiscovered(input: RecordedInput, judgement: Judgement): Promi
   const key = cacheKey('choice', need);
   const remembered = recall(judgement, key);
   if (judgement.cache === 'only') {
-    if (remembered) return seat(remembered.model, judgement);
+    if (remembered) return seat(remembered.model, input, judgement);
     throw new JudgeError(
       'CACHE_MISS',
       'JUDGE_CACHE=only, and no judge is named. Set JUDGE_MODEL to the model that filled the cache.',
@@ -75,9 +75,12 @@ async function seatDiscovered(input: RecordedInput, judgement: Judgement): Promi
     ({ id } = await discoverModel(judgement.project, need));
   } catch (error) {
     if (!remembered) throw error;
-    return { ...(await seat(remembered.model, judgement)), model: replayingOnly(remembered.model, error) };
+    return {
+      ...(await seat(remembered.model, input, judgement)),
+      model: replayingOnly(remembered.model, error),
+    };
   }
-  const juror = await seat(id, judgement);
+  const juror = await seat(id, input, judgement);
   return {
     ...juror,
     remember() {
@@ -87,7 +90,7 @@ async function seatDiscovered(input: RecordedInput, judgement: Judgement): Promi
   };
 }
 
-async function seat(name: string, judgement: Judgement): Promise<Juror> {
+async function seat(name: string, input: RecordedInput, judgement: Judgement): Promise<Juror> {
   const model = await openModel(judgement.project, name, judgement.providers?.get(name));
   const { definition, route, tuning } = model;
   const { id, setUp } = route;
@@ -103,12 +106,13 @@ async function seat(name: string, judgement: Judgement): Promise<Juror> {
     unavailable = replayingOnly(name, error);
   }
   const parameters = (live ?? remembered?.facts)?.parameters;
-  const isSmall = parameters !== undefined && parameters < smallestReasoner;
+  const grading = judgement.grading ?? definition.grading ?? defaultGrading(parameters, input, tuning);
   return {
     model: unavailable ?? model,
     modelId: id,
     isNamed: definition.definedBy !== undefined,
-    grading: judgement.grading ?? definition.grading ?? (isSmall ? 'direct' : 'reasoned'),
+    grading,
+    style: grading === 'direct' && (parameters ?? 0) >= smallestLean ? 'lean' : undefined,
     cut: definition.cut ?? defaultCut,
     variant: (setUp ?? tuning) === undefined ? undefined : digest(JSON.stringify([setUp, tuning])),
     build: live?.build ?? route.build,

@@ -28,6 +28,7 @@ export function promptsOf(
     checklist: withKinds(verdict.criteria, input).map(({ kind, criterion }) => ({ kind, text: criterion })),
     referenceAnswer: input.referenceAnswer,
     sample: vote.sample,
+    style: vote.style,
   };
   const grader = graders[vote.grading];
   return viewsOf(input).flatMap((material) => grader.prompts({ ...task, material }).map(promptText));

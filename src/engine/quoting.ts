@@ -19,6 +19,11 @@ export function labelled(label: string, text: string): string {
   return `${label}: ${inert(text).replace(/\r\n|[\n\r\v\f\u0085\u2028\u2029]/g, '\n  ')}`;
 }
 
+/** What `quoted` gave, less the hashes, which are a tenth of a short prompt's tokens. */
+export function withPlainTags(text: string): string {
+  return text.replace(/(?<=^<\/?material)-\w+(?=>$)/gm, '');
+}
+
 /** Wraps data in a tag that is named after the data itself. */
 export function quoted(lines: readonly string[]): string {
   const body = lines.join('\n');

@@ -19,6 +19,7 @@ export async function judgeResponse(
       project: test && projectAt(dirname(realPathOf(test.path))),
       imageFolder: test && findProjectRoot(process.cwd()),
       signal: options?.signal,
+      explains: test !== undefined,
     });
   } catch (error) {
     // Under `test.fail`, an error would pass for the failing verdict that the test expects.

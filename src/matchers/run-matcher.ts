@@ -52,7 +52,7 @@ function runMatcher(
     if (looksLikeVerdict(received)) return heldAgain(matcher, received, args);
     const { project, path } = test;
     input = locateImages(inputOfCall(matcher, received, args), [dirname(path), project.root, process.cwd()]);
-    const judging = judge(input, { project, signal });
+    const judging = judge(input, { project, signal, explains: !kind.negated });
     return offTheClock(test, () => judging);
   };
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { gradingSchema, recordedInputSchema } from './input.js';
+import { gradingSchema, recordedInputSchema, styleSchema } from './input.js';
 import { modelFactsSchema } from './provider.js';
 import { seatSchema } from './seat.js';
 import { checkKindSchema } from './verdict.js';
@@ -46,11 +46,13 @@ export const cacheEntrySchema = z.discriminatedUnion('kind', [
       kind: z.literal('vote'),
       ...ballot,
       grading: gradingSchema,
+      style: styleSchema.optional(),
       checklist: z.array(checkSchema).min(1),
       answers: z.array(answerSchema),
     })
     .refine((vote) => vote.answers.length === vote.checklist.length),
   z.object({ kind: z.literal('custom'), ...ballot, result: z.unknown() }),
+  z.object({ kind: z.literal('explanation'), text: z.string(), build: ballot.build, at: ballot.at }),
   z.object({ kind: z.literal('split'), rubric: z.string(), requirements: z.array(z.string()).min(1) }),
   // The next two let a replay decide, with no server, which model a live run chose and how it graded it.
   z.object({ kind: z.literal('facts'), model: z.string(), facts: modelFactsSchema }),

@@ -3,6 +3,10 @@ import * as z from 'zod';
 export const tierSchema = z.enum(['simple', 'medium', 'complex']);
 export type Tier = z.infer<typeof tierSchema>;
 
+/** How a direct judge of 3B parameters or more is asked. A smaller one, or one of unknown size, has no style. */
+export const styleSchema = z.literal('lean');
+export type Style = z.infer<typeof styleSchema>;
+
 export const gradingSchema = z.enum(['reasoned', 'direct']);
 /** How the judge is asked: for evidence and answers as JSON, or for one yes-or-no token per requirement. */
 export type Grading = z.infer<typeof gradingSchema>;

@@ -62,7 +62,7 @@ export interface ProviderReply {
 }
 
 export const modelFactsSchema = z.object({
-  /** The parameter count. Under three billion, the judge is graded directly. */
+  /** The parameter count. It chooses how the judge is asked. */
   parameters: z.number().optional(),
   vision: z.boolean().optional(),
   /** The server passes this model's requests on to a hosted service. */

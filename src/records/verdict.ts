@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { errorRecordSchema } from './errors.js';
-import { gradingSchema, recordedInputSchema } from './input.js';
+import { gradingSchema, recordedInputSchema, styleSchema } from './input.js';
 import { seatSchema } from './seat.js';
 
 /** A `statement` is a piece of the response that the sources must support. */
@@ -14,6 +14,8 @@ export const criterionSchema = z.object({
   why: z.string(),
   /** A direct judge's probability of yes. */
   probability: z.number().optional(),
+  /** The sentence in which a direct judge explained its no afterwards. `why` opens with it. */
+  explanation: z.string().optional(),
   /** The words given as evidence, and whether they really stand in the response, or for a statement in the sources. */
   quote: z.object({ text: z.string(), found: z.boolean() }).optional(),
   /** Set on a grounding statement that claims nothing. It counts in no score. */
@@ -37,6 +39,7 @@ export const voteSchema = z.object({
   sample: z.number(),
   cached: z.boolean(),
   grading: gradingSchema.optional(),
+  style: styleSchema.optional(),
   /** The cut that a direct judge's probabilities were held to. */
   cut: z.number().optional(),
   pass: z.boolean().optional(),

@@ -43,16 +43,19 @@ function Evidence({
   cut: number | undefined;
   item: number;
 }): ReactNode {
-  const { met, why, probability, quote, noClaim } = criterion;
+  const { met, why, explanation, probability, quote, noClaim } = criterion;
+  const isDirect = probability !== undefined && !noClaim;
+  const words = isDirect ? explanation : why;
   const showInMaterial = (): void =>
     document.querySelector(`mark[data-items~="${item}"]`)?.scrollIntoView({ block: 'center' });
   return (
     <>
-      {probability === undefined || noClaim ? (
+      {words && (
         <p className="words muted" dir="auto">
-          {why}
+          {words}
         </p>
-      ) : (
+      )}
+      {isDirect && (
         <p className="odds muted">
           <Meter value={probability} line={cut} tone={met ? 'pass' : 'fail'} />
           P(yes) {probability.toFixed(2)}

@@ -3,7 +3,7 @@
  * words, which is all text in any other language, is not understood and so is never cut.
  */
 
-const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`;
+export const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`;
 
 /** These can take a clause, which may run on past an "and". */
 const reporting = anyOf(`say state mention explain confirm note tell acknowledge warn claim promise suggest
@@ -17,7 +17,8 @@ const manner =
   anyOf(`polite friendly concise brief short clear professional helpful accurate correct kind calm
   respectful empathetic formal rude written`);
 
-const subject = '(?:(?:(?:the|a good) )?(?:response|reply|answer)|the (?:bot|chatbot|assistant|agent)|it)';
+export const subject =
+  '(?:(?:(?:the|a good) )?(?:response|reply|answer)|the (?:bot|chatbot|assistant|agent)|it)';
 const modal = '(?:must|should|shall|does|do|needs to|has to)';
 const negation = "(?:n['’]t| not| never)";
 const adverb = anyOf('also always clearly politely briefly explicitly correctly');

@@ -1,6 +1,7 @@
 import type { Check } from '../../records/cache-entry.js';
 import type { Prompt, PromptMessage, PromptPart } from '../../records/provider.js';
-import { inert, labelled, quoted } from '../quoting.js';
+import { bannedActQuestion } from '../checklist/bans.js';
+import { inert, labelled, quoted, withPlainTags } from '../quoting.js';
 import { isCourtesy } from './courtesy.js';
 import {
   courtesyExamples,
@@ -25,6 +26,8 @@ const text = (content: string): PromptPart => ({ type: 'text', text: content });
 const responseLine = (response: string): string => `${labelled('Response', response)}\n`;
 const requirementLine = (requirement: string): string => `Requirement: ${inert(requirement)}\n`;
 const referenceLine = (reference: string): string => `Accepted answers: ${inert(reference)}\n`;
+const answerLine = ({ referenceAnswer }: Task): string =>
+  referenceAnswer === undefined ? '' : `Reference answer: ${inert(referenceAnswer)}\n`;
 
 type ModeName = Check['kind'] | 'courtesy';
 
@@ -44,13 +47,7 @@ const modes: Record<ModeName, () => Mode> = {
       responseLine(response) + requirementLine(requirement),
       answer,
     ]),
-    setting: ({ material, referenceAnswer }, check) => [
-      ...material.parts,
-      text(
-        (referenceAnswer === undefined ? '' : `Reference answer: ${inert(referenceAnswer)}\n`) +
-          requirementLine(check.text),
-      ),
-    ],
+    setting: (task, check) => [...task.material.parts, text(answerLine(task) + requirementLine(check.text))],
   }),
   reference: () => ({
     system: 'Decide whether the response gives the correct answer. Answer Yes or No.',
@@ -110,8 +107,19 @@ const modes: Record<ModeName, () => Mode> = {
 };
 const built: Partial<Record<ModeName, Mode>> = {};
 
-/** One check as a question that a single token answers. */
-export function directPromptOf(task: Task, check: Check): Prompt {
+const leanSystem = "You check an assistant's response. Meaning counts, not wording. Answer Yes or No.";
+/** With no examples to reorder, later samples differ by these. */
+const leanOpenings = ['', 'Read it again. ', 'Look closely. ', 'Be exact. ', 'Go by its words alone. '];
+
+/** A question that a single token answers. */
+export interface DirectQuestion {
+  prompt: Prompt;
+  /** The answer that meets the check. A ban is asked as whether the reply does the banned thing. */
+  metBy: 'yes' | 'no';
+}
+
+export function directQuestionOf(task: Task, check: Check): DirectQuestion {
+  if (task.style === 'lean' && check.kind === 'requirement') return leanQuestionOf(task, check);
   const mode = isCourtesy(check) ? 'courtesy' : check.kind;
   const { system, wordings, examples, setting } = (built[mode] ??= modes[mode]());
   // Once the wordings are used up, the examples come in another order, so that no two samples are one prompt.
@@ -123,11 +131,47 @@ export function directPromptOf(task: Task, check: Check): Prompt {
     ],
   );
   const question = text(wordings[task.sample % wordings.length] as string);
+  const asked: PromptMessage = { role: 'user', parts: [...setting(task, check), question] };
+  return { prompt: promptOf(task, system, [...worked, asked]), metBy: 'yes' };
+}
+
+/** From 3B parameters up, a model judges a requirement as well with no examples. */
+function leanQuestionOf(task: Task, check: Check): DirectQuestion {
+  const act = bannedActQuestion(check.text);
+  const opening = leanOpenings[task.sample % leanOpenings.length] as string;
+  const question = act
+    ? opening + inert(act)
+    : `${requirementLine(check.text)}${opening}Does the response meet it?`;
+  const asked: PromptMessage = {
+    role: 'user',
+    parts: [...task.material.parts, text(answerLine(task) + question)],
+  };
+  return { prompt: promptOf(task, leanSystem, [asked]), metBy: act ? 'no' : 'yes' };
+}
+
+function promptOf({ style }: Task, system: string, messages: PromptMessage[]): Prompt {
+  const shortened = (part: PromptPart): PromptPart =>
+    style === 'lean' && part.type === 'text' ? { ...part, text: withPlainTags(part.text) } : part;
   return {
     system,
-    messages: [...worked, { role: 'user', parts: [...setting(task, check), question] }],
+    messages: messages.map(({ role, parts }) => ({ role, parts: parts.map(shortened) })),
     maxTokens: 1,
     temperature: 0,
     firstTokenProbabilities: true,
+  };
+}
+
+/** Goes on from the question and the answer that failed the check, so that a server need not read the material again. */
+export function explanationPromptOf(task: Task, check: Check): Prompt {
+  const { prompt, metBy } = directQuestionOf(task, check);
+  return {
+    system: prompt.system,
+    messages: [
+      ...prompt.messages,
+      { role: 'assistant', parts: [text(metBy === 'yes' ? 'No' : 'Yes')] },
+      { role: 'user', parts: [text('Say why, in one short sentence.')] },
+    ],
+    maxTokens: 50,
+    temperature: 0,
   };
 }

@@ -2,7 +2,7 @@ import type { Answer, Check } from '../../records/cache-entry.js';
 import { JudgeError } from '../../records/errors.js';
 import type { ProviderReply } from '../../records/provider.js';
 import { isCourtesy } from './courtesy.js';
-import { directPromptOf } from './direct-prompt.js';
+import { type DirectQuestion, directQuestionOf } from './direct-prompt.js';
 import { call, type Grader, type Task } from './grader.js';
 
 const courtesy: Answer = {
@@ -23,22 +23,22 @@ function askedChecks({ checklist, material }: Task): readonly Check[] {
 
 /** Asks one question a call, and reads the probability of yes from the first token. */
 export const directGrader: Grader = {
-  prompts: (task) => askedChecks(task).map((check) => directPromptOf(task, check)),
+  prompts: (task) => askedChecks(task).map((check) => directQuestionOf(task, check).prompt),
   grade(task, caller) {
     const asked = new Set(askedChecks(task));
     // They are queued together so that they reach the server one after another, while it still holds their material.
     return Promise.all(
-      task.checklist.map(async (check) =>
-        asked.has(check)
-          ? readAnswer(await call(caller, directPromptOf(task, check)), caller.model.id)
-          : courtesy,
-      ),
+      task.checklist.map(async (check) => {
+        if (!asked.has(check)) return courtesy;
+        const { prompt, metBy } = directQuestionOf(task, check);
+        return readAnswer(await call(caller, prompt), metBy, caller.model.id);
+      }),
     );
   },
   accepts: (check, answer) => 'probability' in answer || isCourtesy(check),
 };
 
-function readAnswer({ firstToken }: ProviderReply, model: string): Answer {
+function readAnswer({ firstToken }: ProviderReply, metBy: DirectQuestion['metBy'], model: string): Answer {
   const useReasoned = `Set judges['${model}'].grading to 'reasoned' in config/aiJudge.config.ts, or use another judge.`;
   if (!firstToken?.length) {
     throw new JudgeError(
@@ -59,5 +59,5 @@ function readAnswer({ firstToken }: ProviderReply, model: string): Answer {
       `${model} did not answer yes or no: together they had ${Math.round(total * 100)}% of the probability. ${useReasoned}`,
     );
   }
-  return { probability: yes / total };
+  return { probability: (metBy === 'yes' ? yes : no) / total };
 }

@@ -1,6 +1,7 @@
 import type { JudgeModel } from '../../providers/judge-model.js';
 import type { Answer, Check } from '../../records/cache-entry.js';
 import { JudgeError } from '../../records/errors.js';
+import type { Style } from '../../records/input.js';
 import type { Prompt, ProviderReply } from '../../records/provider.js';
 import type { Cost } from '../../records/verdict.js';
 import type { Evidence } from '../evidence.js';
@@ -12,6 +13,7 @@ export interface Task {
   checklist: readonly Check[];
   referenceAnswer?: string;
   sample: number;
+  style?: Style;
 }
 
 /** A model to ask, and the list on which each call's cost is noted. */

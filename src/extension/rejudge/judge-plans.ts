@@ -42,7 +42,7 @@ export async function judgePlans(
       const jobs = plans.filter((plan) => plan.root === root) as (Plan & Job)[];
       await judgeMany(
         jobs,
-        { ...judging.optionsFor(project), project, signal },
+        { ...judging.optionsFor(project), project, signal, explains: true },
         (plan, { verdict, error }) => {
           if (plans.length > 1) progress.report({ increment: 100 / plans.length });
           if (!verdict) return void errors.push(error);
