@@ -96,7 +96,8 @@ export interface FakeModel {
 /** Answers as Ollama does. `asked` holds the requests that would have run a model. */
 export async function serveOllama(
   models: Record<string, FakeModel>,
-  handle: Handler = () => ollamaReply(),
+  handle: Handler = ({ body }) =>
+    ollamaReply(body.logprobs && { logprobs: [{ top_logprobs: [{ token: 'Yes', logprob: 0 }] }] }),
   version = '0.24.0',
 ) {
   const asked: Seen[] = [];
