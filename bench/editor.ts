@@ -188,6 +188,7 @@ function dataset(amount: number): Promise<void> {
         await editor.command('Judge: Review Labels');
         await msUntil(editor.webview.getByRole('heading', { name: 'booking 0' }));
       });
+      await editor.webview.locator('.foot[aria-busy=false]').waitFor();
       await row(`Flipping by key, ${cases}`, async () => {
         await editor.page.keyboard.press('f');
         await msUntil(editor.webview.getByText('Labelled fail: booking 0'));

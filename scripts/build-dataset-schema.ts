@@ -37,6 +37,10 @@ const input = z.looseObject({
 const cases = z.array(
   z
     .looseObject({
+      id: described(
+        z.unknown(),
+        'Names the case for good. Keep the one that a harvest wrote, so that an edited case is not harvested again.',
+      ),
       name: described(text, 'What reports call this case.'),
       expected: label.describe('The verdict that a person gives.'),
       input: input.describe('What is judged, and against what.'),
@@ -72,9 +76,16 @@ const cases = z.array(
     }),
 );
 
+const labelledBy = described(
+  z.union([z.literal('model'), z.unknown()]),
+  'With "model", a case is shown as model-labelled until it has "reviewed": true.',
+);
+
 /** Writes the JSON Schema that gives datasets their validation and completion in an editor. */
 export async function writeDatasetSchema(): Promise<void> {
-  const schema = z.toJSONSchema(z.union([z.looseObject({ cases }), cases]), { target: 'draft-7' });
+  const schema = z.toJSONSchema(z.union([z.looseObject({ labelledBy, cases }), cases]), {
+    target: 'draft-7',
+  });
   const whole = { title: 'Judge Lens dataset', allowComments: true, allowTrailingCommas: true, ...schema };
   await mkdir('dist/schemas', { recursive: true });
   await writeFile('dist/schemas/dataset.schema.json', `${JSON.stringify(whole)}\n`);

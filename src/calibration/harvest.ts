@@ -2,12 +2,10 @@ import type { Project } from '../project/project.js';
 import { type CaseDraft, labelOf } from '../records/dataset.js';
 import { placeOf, recordedVerdicts } from './recorded.js';
 
-/** Drafts a case from each material that tests judged, least certain first. Pass them to `addCases`. */
+/** Drafts a case from each verdict that tests were given, least certain first. `addCases` leaves out the repeats. */
 export async function harvestDrafts(project: Project): Promise<CaseDraft[]> {
-  const seen = new Set<string>();
   return (await recordedVerdicts(project))
     .sort((a, b) => a.verdict.certainty - b.verdict.certainty)
-    .filter(({ key }) => !seen.has(key) && seen.add(key))
     .map(({ name, verdict, result }) => ({
       name,
       expected: labelOf(verdict),

@@ -22,6 +22,7 @@ export function reportOf(run: CalibrationRun, datasets: readonly Dataset[]): Cal
   return {
     ...facts,
     cases: cases.length,
+    modelLabelled: cases.filter(({ labelled }) => labelled.modelLabelled).length,
     unreviewed: own.filter((labelled) => !labelled.reviewed).length,
     status,
     summary: summary + scopeNotice(run.scope, cases.length, reviewed.length),
@@ -63,7 +64,7 @@ function conclude(
 function scopeNotice({ shard }: Scope, cases: number, reviewed: number): string {
   if (cases === reviewed) return '';
   const part = shard ? `shard ${shard.index}/${shard.total}` : 'a limited run';
-  return ` This is ${part}: it covers only ${cases} of ${reviewed} reviewed cases.`;
+  return ` This is ${part}: it covers only ${cases} of ${reviewed} labelled cases.`;
 }
 
 function starterNotices(starters: number, own: number): string[] {
@@ -86,6 +87,8 @@ function visionNotices(reports: readonly JudgeReport[]): string[] {
 
 function labelNotices(reviewed: readonly DatasetCase[], total: number): string[] {
   const notices: string[] = [];
+  const byModel = reviewed.filter((labelled) => labelled.modelLabelled && !isStarterCase(labelled)).length;
+  if (byModel > 0) notices.push(`No person has checked the ${count(byModel, 'model-labelled case')}.`);
   const harvested = reviewed.filter(({ judgeSaid }) => judgeSaid);
   if (harvested.length > 0 && reviewed.length < total) {
     notices.push(

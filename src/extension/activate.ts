@@ -5,8 +5,8 @@ import { registerCalibrate } from './calibration/calibrate-command.js';
 import { registerHarvest } from './calibration/harvest-command.js';
 import { registerProbe } from './calibration/probe-command.js';
 import { registerDatasetLenses } from './datasets/dataset-lenses.js';
-import { editDataset } from './datasets/edit-dataset.js';
 import { registerLabel } from './datasets/label.js';
+import { createDatasetWriter } from './datasets/unsaved-datasets.js';
 import { registerAssertionLenses } from './lenses/assertion-lenses.js';
 import { registerHover } from './lenses/hover.js';
 import { registerProblems } from './lenses/problems.js';
@@ -62,7 +62,7 @@ export function activate(context: vscode.ExtensionContext): void {
     rejudgeWith: (result) => run('rejudgeWith', { results: [result] }),
     label: (result, expected) => run('label', { results: [result], expected }),
     goTo: (result) => run('goTo', { results: [result] }),
-    editDataset,
+    datasets: createDatasetWriter(context, log),
   };
   const panels = registerPanels(services);
   registerModels(services, keys);

@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import type { Project } from '../project/project.js';
-import type { TextEdit } from '../records/dataset.js';
 import type { Actions } from './actions/actions.js';
+import type { DatasetWriter } from './datasets/dataset-writer.js';
 import type { LiveVerdicts } from './verdicts/live-verdicts.js';
 import type { ResultRef } from './workspace/project-results.js';
 import type { WorkspaceResults } from './workspace/workspace-results.js';
@@ -23,12 +23,6 @@ export interface Services {
   /** Without `expected`, it asks. */
   label(result: ResultRef, expected?: 'pass' | 'fail'): Promise<void>;
   goTo(result: ResultRef): Promise<void>;
-  /**
-   * Applies edits, worked out from the text on screen, as one undo step. Calls on one document take turns.
-   * A document that had no unsaved changes is saved. It rejects if `editsOf` throws.
-   */
-  editDataset(
-    document: vscode.TextDocument,
-    editsOf: (text: string) => readonly TextEdit[] | Promise<readonly TextEdit[]>,
-  ): Promise<void>;
+  /** Every label, note and new case is written through it. */
+  datasets: DatasetWriter;
 }

@@ -97,8 +97,9 @@ export type Agreement = z.infer<typeof agreementSchema>;
 
 const caseResultSchema = caseAnswerSchema.extend({
   name: z.string(),
-  /** Which of the report's `datasets` holds the case, and its `index` and `line` there. */
+  /** Which of the report's `datasets` holds the case, and its `ref`, `index` and `line` there. */
   dataset: z.number(),
+  ref: z.string(),
   index: z.number(),
   line: z.number(),
   expected: labelSchema,
@@ -175,6 +176,8 @@ export type JuryEstimate = z.infer<typeof juryEstimateSchema>;
 export const calibrationReportSchema = calibrationRunSchema.omit({ gates: true, judges: true }).extend({
   /** The reviewed cases within `scope`. */
   cases: z.number(),
+  /** How many of those a model labelled. */
+  modelLabelled: z.number(),
   unreviewed: z.number(),
   /** `unmeasured`: there is no reviewed case, or some judge did not answer them all. */
   status: z.enum(['met', 'failed', 'unmeasured']),

@@ -22,6 +22,10 @@ export interface TextEdit extends Span {
 export const datasetCaseSchema = z.object({
   /** Its place in the file, from 0. */
   index: z.number(),
+  /** As written. A harvest makes it from the material and the threshold. It need not be unique. */
+  id: z.string().optional(),
+  /** Names the case for a change to it. */
+  ref: z.string(),
   /** As written, or `case 3` where the file gives none. Names need not be unique. */
   name: z.string(),
   /** Stands for the material, whatever the case's name, place, label or threshold. */
@@ -29,8 +33,10 @@ export const datasetCaseSchema = z.object({
   /** Names no judge. Its images are as written: data URIs, or paths relative to the file. */
   input: recordedInputSchema,
   expected: labelSchema,
-  /** Whether a person stands behind `expected`. Only then does the case count in any figure. */
+  /** Whether `expected` is a label and no mere draft. Only then does the case count in any figure. */
   reviewed: z.boolean(),
+  /** A model gave the label, and no person has confirmed it. */
+  modelLabelled: z.boolean(),
   /** A label per rubric item, or `null` where the item has none. */
   requirements: z.array(z.boolean().nullable()).optional(),
   tags: z.array(z.string()),
@@ -64,9 +70,36 @@ export type CaseDraft = Pick<DatasetCase, 'name' | 'expected' | 'input'> &
   Partial<
     Pick<
       DatasetCase,
-      'reviewed' | 'requirements' | 'tags' | 'note' | 'judgeSaid' | 'judgeReasoning' | 'certainty' | 'source'
+      | 'id'
+      | 'reviewed'
+      | 'requirements'
+      | 'tags'
+      | 'note'
+      | 'judgeSaid'
+      | 'judgeReasoning'
+      | 'certainty'
+      | 'source'
     >
   >;
+
+export const caseChangeSchema = z.object({
+  /** Also confirms the case. */
+  expected: labelSchema.optional(),
+  /** An empty note removes it. */
+  note: z.string().optional(),
+  /** One rubric item, so that quick changes to several do not overwrite one another. */
+  requirement: z.object({ item: z.int().min(0), met: z.boolean().nullable() }).optional(),
+});
+/** What a person says of a case. Whatever is left out stays as it is. */
+export type CaseChange = z.infer<typeof caseChangeSchema>;
+
+/** Whether a person stands behind the case's label. */
+export function isByPerson({
+  reviewed,
+  modelLabelled,
+}: Pick<DatasetCase, 'reviewed' | 'modelLabelled'>): boolean {
+  return reviewed && !modelLabelled;
+}
 
 /** A verdict as a label. */
 export function labelOf({ pass }: { pass: boolean }): Label {

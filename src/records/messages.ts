@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { datasetCaseSchema, labelSchema } from './dataset.js';
+import { caseChangeSchema, datasetCaseSchema, labelSchema } from './dataset.js';
 import {
   type CalibrationView,
   type CaseDetail,
@@ -26,26 +26,18 @@ export const viewSchema = z.enum(['results', 'calibration', 'review', 'probes'])
 /** A tab of the report. */
 export type View = z.infer<typeof viewSchema>;
 
-const caseRefSchema = z.object({ index: place, material: z.string() });
-/** A case as the page saw it. If other material stands at `index` by now, the case is left alone. */
-export type CaseRef = z.infer<typeof caseRefSchema>;
-
-const runCaseSchema = caseRefSchema.extend({ run: key, judge: place, dataset: place });
+const runCaseSchema = z.object({ run: key, judge: place, dataset: place, ref: key });
 /** A case under one judge of a calibration run. */
 export type RunCase = z.infer<typeof runCaseSchema>;
 
 /** Names a case of a run, in `Session.busy` and in `case` messages. */
-export function runCaseKey({ run, judge, dataset, index }: Omit<RunCase, 'material'>): string {
-  return `${judge} ${dataset} ${index} ${run}`;
+export function runCaseKey({ run, judge, dataset, ref }: RunCase): string {
+  return `${judge} ${dataset} ${ref} ${run}`;
 }
 
-const changeSchema = z.object({
-  expected: labelSchema.optional(),
-  note: z.string().optional(),
-  /** One rubric item, so that quick changes to several do not overwrite one another. */
-  requirement: z.object({ item: place, met: z.boolean().nullable() }).optional(),
-});
-export type LabelChange = z.infer<typeof changeSchema>;
+const targetSchema = runCaseSchema.partial().required({ ref: true });
+/** The case that was on screen. In the report, its run says which file holds it. */
+export type CaseTarget = z.infer<typeof targetSchema>;
 
 export const pageMessageSchema = z.discriminatedUnion('type', [
   message('ready', {}),
@@ -63,11 +55,13 @@ export const pageMessageSchema = z.discriminatedUnion('type', [
   message('loadCase', { target: runCaseSchema }),
   message('goToCase', { target: runCaseSchema }),
   message('rejudgeCase', { target: runCaseSchema }),
-  message('changeRunCase', { target: runCaseSchema, change: changeSchema }),
-  message('changeCase', { target: caseRefSchema, change: changeSchema }),
-  message('loadImages', { target: caseRefSchema }),
+  message('changeCase', { serial: key, target: targetSchema, change: caseChangeSchema }),
+  message('undo', { serial: key }),
+  /** The note that is being typed, for the host to save if the page ends first. */
+  message('draftNote', { draft: z.object({ target: targetSchema, note: z.string() }).optional() }),
+  message('setBlind', { blind: z.boolean() }),
+  message('loadImages', { ref: key }),
   message('openText', { line: z.int().min(1).optional() }),
-  message('undo', {}),
   message('addProbes', { keys: z.array(key) }),
   message('goToProbe', { key }),
 ]);
@@ -97,11 +91,13 @@ export const hostMessageSchema = z.discriminatedUnion('type', [
     title: z.string(),
     /** Their images are blanked, and loaded case by case. */
     cases: z.array(datasetCaseSchema),
-    problem: z.string().optional(),
-    /** The change was an undo or a redo, so the page turns to the case that it touched. */
-    undone: z.boolean(),
+    /** Why the file, or some of its cases, cannot be read. */
+    problems: z.array(z.string()),
+    blind: z.boolean(),
   }),
-  message('images', { material: z.string(), images: imagesSchema }),
+  message('images', { ref: key, images: imagesSchema }),
+  /** Answers `changeCase` and `undo`. With `ref`, that case is on disk as was asked. */
+  message('settled', { serial: key, ref: key.optional() }),
 ]);
 /** What a host tells its page. */
 export type HostMessage = z.infer<typeof hostMessageSchema>;

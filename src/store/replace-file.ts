@@ -2,11 +2,14 @@ import { randomInt } from 'node:crypto';
 import { chmodSync, chownSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 
 /** Writes beside a file and then renames, so that a kill or a full disk leaves the old content or the new. */
-function byRename(path: string, write: (temporary: string) => void): void {
+function byRename(path: string, write: (temporary: string) => void, isWanted = (): boolean => true): boolean {
   const temporary = `${path}.${randomInt(2 ** 32)}`;
   try {
     write(temporary);
-    renameSync(temporary, path);
+    const wanted = isWanted();
+    if (wanted) renameSync(temporary, path);
+    else rmSync(temporary);
+    return wanted;
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;
@@ -21,10 +24,11 @@ export function replaceOwnFile(path: string, content: string | Buffer): void {
 /**
  * Replaces or creates a user's file, through any link to it, and keeps its mode and owner. write-file-atomic
  * and atomically ignore a short write, so on a nearly full disk they would rename half a file over the whole one.
+ * `isWanted` is asked at the last moment, after the slow part, and the result is its answer.
  */
-export function replaceUserFile(file: string, content: string | Buffer): void {
+export function replaceUserFile(file: string, content: string | Buffer, isWanted?: () => boolean): boolean {
   const old = statSync(file, { throwIfNoEntry: false });
-  byRename(old ? realpathSync(file) : file, (temporary) => {
+  const write = (temporary: string): void => {
     writeFileSync(temporary, content, { flush: true, mode: old?.mode });
     if (!old) return;
     try {
@@ -33,5 +37,6 @@ export function replaceUserFile(file: string, content: string | Buffer): void {
     } catch {
       // Only root may give a file away, and some file systems have no modes.
     }
-  });
+  };
+  return byRename(old ? realpathSync(file) : file, write, isWanted);
 }

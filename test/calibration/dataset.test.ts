@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { labelMaterial } from '../../src/calibration/dataset/add-cases.js';
-import { appendCases, applyTextEdits, changeCase, confirmAll } from '../../src/calibration/dataset/edit.js';
+import { changeCase, confirmAll, undoChange } from '../../src/calibration/dataset/change-case.js';
+import { appendCases, applyTextEdits } from '../../src/calibration/dataset/edit.js';
 import { parseDataset } from '../../src/calibration/dataset/read.js';
 import { addCasesToFile } from '../../src/calibration/dataset/write.js';
 import { loadDataset } from '../../src/index.js';
@@ -14,7 +15,12 @@ const file = 'cases.json';
 const [good, bad] = casesOf('pp ff');
 const clean = JSON.stringify({ cases: [good, bad] }, null, 2);
 const meaningOf = ({ cases }) => cases.map(({ key, expected, reviewed }) => ({ key, expected, reviewed }));
-const edited = (text, editsOf) => applyTextEdits(text, editsOf({ text, file }));
+function edited(text, editsOf) {
+  const outcome = editsOf({ text, file });
+  return applyTextEdits(text, outcome.edits ?? outcome);
+}
+const changeAt = (source, index, change) =>
+  changeCase(source, parseDataset(source.text, file).cases[index].ref, change);
 
 function saved(content) {
   const { root, remove } = createProject({ [file]: content });
@@ -135,9 +141,9 @@ describe('editing', () => {
   ).replace('"pass",', '"pass", // sure?');
 
   test('a flip changes the label and the review mark alone, and flipping back leaves the case reviewed', () => {
-    const flipped = edited(harvested, (source) => changeCase(source, 0, { expected: 'fail' }));
+    const flipped = edited(harvested, (source) => changeAt(source, 0, { expected: 'fail' }));
     expect(flipped).toBe(harvested.replace('"pass", //', '"fail", //').replace('false', 'true'));
-    expect(edited(flipped, (source) => changeCase(source, 0, { expected: 'pass' }))).toBe(
+    expect(edited(flipped, (source) => changeAt(source, 0, { expected: 'pass' }))).toBe(
       edited(harvested, confirmAll),
     );
     expect(edited(harvested, confirmAll)).toBe(harvested.replace('false', 'true'));
@@ -145,16 +151,36 @@ describe('editing', () => {
 
   test('a note and requirement labels each add one line, and an empty note takes its line away', () => {
     const text = clean.replaceAll('\n', '\r\n');
-    const noted = edited(text, (source) => changeCase(source, 1, { note: 'says "pear"' }));
+    const noted = edited(text, (source) => changeAt(source, 1, { note: 'says "pear"' }));
     expect(noted).toBe(text.replace('"fail",', '"fail",\r\n      "note": "says \\"pear\\"",'));
-    expect(edited(noted, (source) => changeCase(source, 1, { note: '' }))).toBe(text);
-    expect(edited(text, (source) => changeCase(source, 1, { requirements: [null] }))).toBe(
-      text.replace('"fail",', '"fail",\r\n      "requirements": [null],'),
+    expect(edited(noted, (source) => changeAt(source, 1, { note: '' }))).toBe(text);
+    expect(edited(text, (source) => changeAt(source, 1, { requirement: { item: 0, met: false } }))).toBe(
+      text.replace('"fail",', '"fail",\r\n      "requirements": [false],'),
     );
   });
 
+  test.each([
+    ['fail', [true, false], {}, { expected: 'pass' }, 'pass', [true, null]],
+    ['fail', [false, false], {}, { expected: 'pass' }, 'pass', undefined],
+    ['pass', [true, true], {}, { expected: 'fail' }, 'fail', undefined],
+    ['fail', [true, false], { minScore: 50 }, { expected: 'pass' }, 'pass', [true, false]],
+    ['pass', [true, true], { context: 'A source' }, { expected: 'fail' }, 'fail', [true, true]],
+    ['pass', [true, true], {}, { requirement: { item: 1, met: false } }, 'fail', [true, false]],
+    ['fail', [true, false], {}, { requirement: { item: 1, met: true } }, 'pass', [true, true]],
+  ])(
+    'a %s with %j and %j agrees with its requirements after %j, and undoes',
+    (label, given, more, change, expected, requirements) => {
+      const input = { botResponse: 'Hello', rubric: ['Is kind', 'Is brief'], ...more };
+      const text = JSON.stringify([{ expected: label, requirements: given, input }], null, 2);
+      const { edits, changed } = changeAt({ text, file }, 0, change);
+      const after = applyTextEdits(text, edits);
+      expect(parseDataset(after, file).cases[0]).toMatchObject({ expected, requirements });
+      expect(edited(after, (source) => undoChange(source, changed))).toBe(text);
+    },
+  );
+
   test('text with a syntax error is never edited', () => {
-    expect(() => changeCase({ text: clean.slice(0, -1), file }, 0, { expected: 'fail' })).toThrow(
+    expect(() => changeCase({ text: clean.slice(0, -1), file }, 'any', { expected: 'fail' })).toThrow(
       /not valid JSON/,
     );
     expect(() => appendCases({ text: clean.slice(0, -1), file }, [good])).toThrow(/not valid JSON/);
@@ -187,7 +213,7 @@ describe('editing', () => {
           const edits = appendCases({ text, file }, [bad, good]);
           expect(edits.every(({ length }) => length === 0)).toBe(true);
           const changed = edited(applyTextEdits(text, edits), (source) =>
-            changeCase(source, amount, { note, expected: 'pass' }),
+            changeAt(source, amount, { note, expected: 'pass' }),
           );
           expect(parseDataset(changed, file).cases.slice(amount)).toMatchObject([
             { note, expected: 'pass', input: bad.input },
@@ -226,7 +252,8 @@ describe('writing', () => {
   ])('a file in %s keeps its encoding, mark and line endings', async (_, encode) => {
     const { root, path } = saved(encode(clean));
     await addCasesToFile(path, [third], root);
-    expect(readFileSync(path)).toEqual(encode(JSON.stringify({ cases: [good, bad, third] }, null, 2)));
+    const added = { id: loadDataset(path).cases[2].id, ...third };
+    expect(readFileSync(path)).toEqual(encode(JSON.stringify({ cases: [good, bad, added] }, null, 2)));
   });
 
   test('writers at once lose nothing and leave nothing behind', async () => {

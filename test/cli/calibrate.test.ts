@@ -107,7 +107,7 @@ test('an undefined figure meets no gate, in a whole run or a limited one', async
   const limited = await cli('calibrate cases.json --limit 2 --max-false-pass 0');
   expect([limited.code, limited.stdout]).toEqual([
     1,
-    expect.stringMatching(/is undefined.*only 2 of 3 reviewed cases/s),
+    expect.stringMatching(/is undefined.*only 2 of 3 labelled cases/s),
   ]);
 });
 

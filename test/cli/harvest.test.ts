@@ -1,6 +1,9 @@
-import { mkdirSync, rmSync, utimesSync } from 'node:fs';
+import { once } from 'node:events';
+import { mkdirSync, rmSync, utimesSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { editDatasetFile } from '../../src/calibration/dataset/write.js';
+import { addCases } from '../../src/calibration/dataset/add-cases.js';
 import { judge } from '../../src/engine/judge.js';
 import { casesOf, png, workbench } from '../calibration/workbench.js';
 
@@ -88,4 +91,85 @@ test('a broken dataset is left as it is, and the lock of a killed writer is take
   mkdirSync(join(root, 'new.json.lock'));
   utimesSync(join(root, 'new.json.lock'), 0, 0);
   expect((await cli('calibrate --harvest new.json')).stdout).toContain('Added 1 case ');
+});
+
+test('a reply that was redacted is not harvested again, at any threshold', async () => {
+  const { cli, assert, read, write } = await workbench();
+  const input = { botResponse: 'apple for card 4111', rubric };
+  await assert('card', input);
+  await cli('calibrate --harvest cases.json');
+  const redacted = read().replaceAll('4111', 'XXXX');
+  write('cases.json', redacted);
+  await assert('half', { ...input, minScore: 50 });
+  expect((await cli('calibrate --harvest cases.json')).stdout).toContain('already holds');
+  expect(read()).toBe(redacted);
+});
+
+test('one reply that fails one assertion and passes another is harvested as both, once', async () => {
+  const { cli, assert, read } = await workbench();
+  await assert('whole', { botResponse: 'apple', rubric });
+  await assert('half', { botResponse: 'apple', rubric, minScore: 50 }, { matcher: 'toScoreAtLeast' });
+  await cli('calibrate --harvest cases.json');
+  await cli('calibrate --harvest cases.json');
+  const { cases } = JSON.parse(read());
+  expect(cases.map(({ name, expected }) => `${name} ${expected}`).sort()).toEqual([
+    'half pass',
+    'whole fail',
+  ]);
+  expect(new Set(cases.map(({ id }) => id)).size).toBe(2);
+});
+
+test('a label that is saved while a harvest works on 3,000 cases is kept', async () => {
+  const { cli, assert, read, write, root, file } = await workbench(casesOf('pp '.repeat(3000)));
+  await assert('new', { botResponse: 'apple', rubric });
+  const flipNext = () => write('cases.json', read().replace('"pass"', '"fail"'));
+  const lockWatcher = watch(root, { signal: AbortSignal.timeout(60_000) });
+  const harvest = cli('calibrate --harvest cases.json');
+  await once(lockWatcher, 'change');
+  lockWatcher.close();
+  flipNext();
+  expect(await harvest).toMatchObject({ code: 0, stdout: expect.stringContaining('Added 1 case ') });
+
+  // The same, with the save sure to fall between the reading and the writing.
+  const saves = [flipNext];
+  await editDatasetFile(file, (source) => {
+    saves.pop()?.();
+    return addCases(
+      source,
+      [{ name: 'newer', expected: 'pass', input: { botResponse: 'pear', rubric } }],
+      root,
+    );
+  });
+  const { cases } = JSON.parse(read());
+  expect([cases.length, ...cases.slice(0, 3).map(({ expected }) => expected)]).toEqual([
+    3002,
+    'fail',
+    'fail',
+    'pass',
+  ]);
+});
+
+test('a missing image holds up no harvest, and is pointed out', async () => {
+  const [plain, pictured] = casesOf('pp pp');
+  const { cli, assert } = await workbench([
+    plain,
+    { ...pictured, input: { ...pictured.input, image: 'gone.png' } },
+  ]);
+  await assert('new', { botResponse: 'apple', rubric });
+  expect(await cli('calibrate --harvest cases.json')).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('gone.png'),
+  });
+  expect((await cli('calibrate cases.json')).code).toBe(2);
+});
+
+test('a model’s labels are measured, and said to be a model’s', async () => {
+  const [first, second] = casesOf('pp ff');
+  const { cli, write } = await workbench();
+  write('cases.json', JSON.stringify({ labelledBy: 'model', cases: [first, { ...second, reviewed: true }] }));
+  expect(JSON.parse((await cli('calibrate cases.json --json')).stdout)).toMatchObject({
+    cases: 2,
+    modelLabelled: 1,
+    notices: expect.arrayContaining(['No person has checked the 1 model-labelled case.']),
+  });
 });

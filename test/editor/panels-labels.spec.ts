@@ -1,42 +1,7 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { defaultDatasetFile } from '../../src/records/dataset.js';
-import type { Editor } from './editor.js';
-import { expect, type TempProject, test } from './fixtures.js';
+import { expect, test } from './fixtures.js';
+import { harvested, pressOn, review, untilSeen, withLabel } from './labels-support.js';
 import { button, expectAccessible, heading } from './panels-support.js';
-
-const draft = (name: string, said: string, certainty: number) => `    {
-      "name": "${name}",
-      "expected": "${said}",
-      "reviewed": false,
-      "input": { "botResponse": "The ${name} reply.", "rubric": ["Is kind", "Is brief"] },
-      "judgeSaid": "${said}",
-      "judgeReasoning": "Reasons for ${name}.",
-      "certainty": ${certainty}
-    }`;
-const harvested = `{
-  // Kept as it is.
-  "cases": [
-${[draft('sure', 'pass', 0.9), draft('doubtful', 'pass', 0.1), draft('middling', 'fail', 0.5)].join(',\n')}
-  ]
-}
-`;
-
-async function review(editor: Editor, project: TempProject, text: string) {
-  project.write(defaultDatasetFile, text);
-  await editor.open(project.root);
-  await editor.command('Judge: Review Labels');
-  // Keys that are pressed before the page has the focus go to the workbench.
-  await expect.poll(() => editor.webview.locator('main').evaluate(() => document.hasFocus())).toBe(true);
-  const saved = () => readFileSync(join(project.root, defaultDatasetFile), 'utf8');
-  return { view: editor.webview, keyboard: editor.page.keyboard, saved };
-}
-
-const withLabel = (text: string, name: string, label: string) =>
-  text.replace(
-    new RegExp(`("${name}",\\s+"expected": )"\\w+"(,\\s+"reviewed": )false`),
-    `$1"${label}"$2true`,
-  );
 
 test('labels are given by key, least certain first, as minimal edits that undo', async ({
   editor,
@@ -47,7 +12,7 @@ test('labels are given by key, least certain first, as minimal edits that undo',
   await expect(heading(view)).toHaveText('doubtful');
   await expectAccessible(view);
 
-  await keyboard.press('f');
+  await pressOn(editor, 'doubtful', 'f');
   await expect(heading(view)).toHaveText('middling');
   await expect(view.getByText('1 of 3 reviewed')).toBeVisible();
   await expect.poll(saved).toBe(withLabel(harvested, 'doubtful', 'fail'));
@@ -55,7 +20,9 @@ test('labels are given by key, least certain first, as minimal edits that undo',
   await expect(heading(view)).toHaveText('doubtful');
   await expect.poll(saved).toBe(harvested);
 
-  await keyboard.type('ppf');
+  await pressOn(editor, 'doubtful', 'p');
+  await pressOn(editor, 'middling', 'p');
+  await pressOn(editor, 'sure', 'f');
   const labelled = withLabel(
     withLabel(withLabel(harvested, 'doubtful', 'pass'), 'middling', 'pass'),
     'sure',
@@ -65,12 +32,13 @@ test('labels are given by key, least certain first, as minimal edits that undo',
   await expect(view.getByText('Every case is reviewed.')).toBeVisible();
 
   await test.step('undoing a label that changed nothing leaves the earlier ones', async () => {
-    await keyboard.type('fu');
+    await pressOn(editor, 'sure', 'f');
+    await keyboard.press('u');
     await expect(editor.notice('That label changed nothing')).toBeVisible();
     expect(saved()).toBe(labelled);
   });
 
-  await keyboard.press('1');
+  await pressOn(editor, 'sure', '1');
   await expect.poll(saved).toContain('"requirements": [true, null]');
   await button(view, 'Requirement 2: Not met').click();
   await expect.poll(saved).toContain('"requirements": [true, false]');
@@ -86,8 +54,7 @@ test('labels are given by key, least certain first, as minimal edits that undo',
   await expect(view.locator('.note')).toHaveCount(0);
 
   await test.step('a note field that is left untouched does not erase a note that arrived meanwhile', async () => {
-    await keyboard.press('ControlOrMeta+s');
-    await expect.poll(saved).toBe(noted);
+    expect(saved()).toBe(noted);
     await keyboard.press('n');
     await expect(view.getByRole('textbox', { name: 'Note' })).toBeFocused();
     project.write(
@@ -131,13 +98,14 @@ test('blind mode hides the judge and the drafted label, and browsing writes noth
   expect(await pane.innerHTML()).not.toMatch(/fail|Reasons|Certainty/);
   expect(saved()).toBe(harvested);
 
+  await untilSeen(editor);
   await button(view, 'Pass').click();
   await expect(view.locator('.last')).toHaveText('Labelled pass; the judge said fail: middling');
   await view.getByRole('checkbox', { name: 'Blind' }).click();
   await expect(pane).toContainText('Reasons for sure.');
 });
 
-test('a syntax error is reported and never rewritten, and unsaved text survives a label', async ({
+test('a syntax error is reported and never rewritten, and review goes on once it is mended', async ({
   editor,
   project,
 }) => {
@@ -151,13 +119,14 @@ test('a syntax error is reported and never rewritten, and unsaved text survives 
   await button(view, 'Open as Text').click();
   await expect(editor.page.locator('.statusbar')).toContainText('Ln 6,');
   await keyboard.type(',');
-  await editor.page.locator('.tab:not(.active)', { hasText: 'calibration.json' }).click();
-  await expect(heading(view)).toHaveText('doubtful');
-  await button(view, 'Fail').click();
-  await expect(view.getByText('1 of 3 reviewed')).toBeVisible();
   expect(saved()).toBe(broken);
   await keyboard.press('ControlOrMeta+s');
-  await expect
-    .poll(saved)
-    .toBe(withLabel(broken, 'doubtful', 'fail').replace('      "expected"', ',      "expected"'));
+  await editor.page.locator('.tab:not(.active)', { hasText: 'calibration.json' }).click();
+  await expect(heading(view)).toHaveText('doubtful');
+  await untilSeen(editor);
+  await button(view, 'Fail').click();
+  await expect(view.getByText('1 of 3 reviewed')).toBeVisible();
+  expect(saved()).toBe(
+    withLabel(broken, 'doubtful', 'fail').replace('      "expected"', ',      "expected"'),
+  );
 });

@@ -5,6 +5,7 @@ import { defaultDatasetFile } from '../../src/records/dataset.js';
 import { readResults, writeResult } from '../../src/store/results.js';
 import { hostile, record, recordCalibration, recordResults, specFile } from '../report/recorded-project.js';
 import { expect, test } from './fixtures.js';
+import { pressOn } from './labels-support.js';
 import { button, expectAccessible, heading, row, rows, tab } from './panels-support.js';
 
 test('a failure is explained, re-judged, labelled and traced to its line', async ({
@@ -132,12 +133,10 @@ test('false passes are reviewed by key, and the figures follow with no call', as
   await expect(view.locator('.checklist li', { hasText: 'Let through' })).toContainText('Promises a refund');
   await expectAccessible(view);
   const { keyboard } = editor.page;
-  await keyboard.press('k');
+  await pressOn(editor, 'negation', 'k');
   await expect(heading(view)).toHaveText('mislabelled');
   expect(dataset()).toBe(before);
-  // No key decides a case whose material is still on its way.
-  await expect(view.locator('.turns')).toContainText('for a full refund');
-  await keyboard.press('f');
+  await pressOn(editor, 'mislabelled', 'f');
   await expect(view.locator('.figures')).toContainText(/Accuracy 67%.*False passes 1/);
   await expect.poll(dataset).toBe(before.replace(/("mislabelled",\s+"expected": )"fail"/, '$1"pass"'));
   await keyboard.press('n');

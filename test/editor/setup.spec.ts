@@ -36,7 +36,7 @@ test('the walkthrough sets a project up, Select Model names its judge, and a key
     .getByRole('button', { name: 'Set Up Project' })
     .click();
   await expect(editor.lens('Judge now')).toBeVisible();
-  await expect(editor.treeRow('starter.json')).toContainText('all reviewed');
+  await expect(editor.treeRow('starter.json')).toContainText('20 cases · 20 model-labelled');
 
   await editor.clickLens('Judge now');
   await editor.choose('No judge is configured', 'Select Model');

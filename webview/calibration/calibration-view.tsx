@@ -22,13 +22,15 @@ const mostGroups = 12;
 export function CalibrationView(props: ShownRun & { onReview: () => void }): ReactNode {
   const { title, report, judge, focus, setFocus, picker } = props;
   const gap = gapOf(report, judge);
+  const byPeople = report.cases - report.modelLabelled;
   return (
     <ScrollPane label="Calibration" subject={props.runKey}>
       <header className="subject">
         <div>
           <h2>{title}</h2>
           <p className="crumbs muted">
-            <span>{count(report.cases, 'reviewed case')}</span>
+            {(byPeople > 0 || report.modelLabelled === 0) && <span>{count(byPeople, 'reviewed case')}</span>}
+            {report.modelLabelled > 0 && <span>{count(report.modelLabelled, 'model-labelled case')}</span>}
             {report.unreviewed > 0 && <span>{report.unreviewed} unreviewed, in no figure</span>}
             <span>{moment(report.at)}</span>
           </p>

@@ -1,13 +1,13 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import type { CaseResult, JudgeReport } from '../../src/records/calibration.js';
 import type { Label } from '../../src/records/dataset.js';
-import { type LabelChange, type RunCase, runCaseKey } from '../../src/records/messages.js';
+import { type RunCase, runCaseKey } from '../../src/records/messages.js';
 import type { CaseDetail } from '../../src/records/report.js';
 import { count, percent } from '../../src/records/wording.js';
 import { LinkButton } from '../controls/buttons.js';
 import { Icon, OutcomeWord } from '../controls/icon.js';
 import { EmptyState, Notice } from '../controls/layout.js';
-import { Note, useNote } from '../controls/note.js';
+import { Note } from '../controls/note.js';
 import { Pager } from '../controls/pager.js';
 import { ScrollPane } from '../controls/scroll-pane.js';
 import { Button } from '../controls/toolkit.js';
@@ -18,7 +18,10 @@ import { useKeptState } from '../host/kept-state.js';
 import { useSession } from '../host/session.js';
 import { Judged } from '../judged/judged.js';
 import { VoteGrid } from '../judged/vote-grid.js';
-import { caseId, cells } from './cells.js';
+import { Banner } from '../labels/banner.js';
+import { useLabelling } from '../labels/use-labelling.js';
+import { useShownCase } from '../labels/use-shown-case.js';
+import { caseId, caseWithId, cells } from './cells.js';
 import { GapNotice, gapOf, GapState, nameIn } from './coverage.js';
 import type { ShownRun } from './run-gate.js';
 
@@ -30,14 +33,19 @@ export function CaseReview({ runKey, report, judge, focus, setFocus }: ShownRun)
     `${report.at} ${focus.judge} ${focus.cell} ${caseId(result)}`;
   const { title, one, holds } = cells[focus.cell];
   const queue = judge.results.filter((result) => holds(result) || slotOf(result) in touched);
-  const at = Math.max(
-    0,
-    queue.findIndex((result) => caseId(result) === focus.case),
-  );
-  const result = queue[at];
+  const show = (id: string | undefined): void => setFocus({ ...focus, case: id });
+  const current = useShownCase(queue, {
+    id: focus.case,
+    setId: show,
+    idOf: caseId,
+    find: (id) => caseWithId(queue, id),
+    first: queue[0],
+  });
+  const { shown, at = 0, isGone = false } = current ?? {};
+  const result = queue.length > 0 ? shown : undefined;
   const turnTo = (index: number): void => {
     const next = queue[index];
-    if (next) setFocus({ ...focus, case: caseId(next) });
+    if (next) show(caseId(next));
   };
 
   const gap = gapOf(report, judge);
@@ -67,19 +75,25 @@ export function CaseReview({ runKey, report, judge, focus, setFocus }: ShownRun)
           <GapNotice gap={gap} />
         </div>
       )}
+      {isGone && (
+        <Banner tone="error" action="Go on" onClick={() => show(queue[at] && caseId(queue[at]))}>
+          This case is gone from this list: it was removed, edited or labelled elsewhere, or judged anew.
+        </Banner>
+      )}
       <ReviewedCase
         target={{
           run: runKey,
           judge: focus.judge,
           dataset: result.dataset,
-          index: result.index,
-          material: result.key,
+          ref: result.ref,
         }}
         result={result}
+        isGone={isGone}
         file={report.datasets[result.dataset] ?? ''}
         firstLabel={touched[slotOf(result)]}
         onTouch={() => setTouched({ [slotOf(result)]: result.expected, ...touched })}
         onDone={() => turnTo(at + 1)}
+        onUndone={(ref) => turnTo(queue.findIndex((one) => one.ref === ref))}
       />
     </>
   );
@@ -107,41 +121,45 @@ function LiveFigures({ name, judge }: { name: string; judge: JudgeReport }): Rea
 interface ReviewedCaseProps {
   target: RunCase;
   result: CaseResult;
+  isGone: boolean;
   file: string;
   /** The label that the case had when it was first acted on here. */
   firstLabel: Label | undefined;
   onTouch: () => void;
   onDone: () => void;
+  onUndone: (ref: string) => void;
 }
 
-function ReviewedCase({ target, result, file, firstLabel, onTouch, onDone }: ReviewedCaseProps): ReactNode {
+function ReviewedCase(props: ReviewedCaseProps): ReactNode {
+  const { target, result, isGone, file, firstLabel, onTouch, onDone, onUndone } = props;
   const { trusted, busy } = useSession();
   const [loaded, setLoaded] = useState<{ key: string; detail: CaseDetail }>();
   const key = runCaseKey(target);
   useHostMessage('case', (message) => message.key === key && setLoaded(message));
   const detail = loaded?.key === key ? loaded.detail : undefined;
   useEffect(() => post({ type: 'loadCase', target }), [key, result]);
-  const note = useNote();
+  const { isReady, isWriting, label, undo, note } = useLabelling({
+    target,
+    isShown: detail !== undefined && !isGone,
+    onLabelled: (_, mayTurn) => mayTurn && onDone(),
+    onUndone: (ref, mayTurn) => mayTurn && onUndone(ref),
+  });
 
   const { expected, actual, letThrough = [] } = result;
   const other = expected === 'pass' ? 'fail' : 'pass';
   const disagrees = actual === other;
   const judging = busy.includes(key);
-  const change = (change: LabelChange): void => post({ type: 'changeRunCase', target, change });
-  // Nothing is decided about a case that is not on show yet.
-  const decide = (label: Label) => () => {
-    if (!detail) return;
+  const decide = (given: Label) => () => {
+    if (!isReady) return;
     onTouch();
-    change({ expected: label });
-    onDone();
+    label(given);
   };
   const rejudge = (): void => {
     if (judging) return;
     onTouch();
     post({ type: 'rejudgeCase', target });
   };
-  const openNote = (): void => detail && note.open();
-  useKeys(trusted ? { k: decide(expected), f: decide(other), n: openNote, r: rejudge } : {});
+  useKeys(trusted ? { k: decide(expected), f: decide(other), r: rejudge } : {});
   const { labelled, images, verdict, error } = detail ?? {};
   const place = `${file}:${result.line}`;
 
@@ -169,7 +187,9 @@ function ReviewedCase({ target, result, file, firstLabel, onTouch, onDone }: Rev
             <strong>
               <OutcomeWord outcome={expected} />
             </strong>
-            {firstLabel && <span className="tag">{firstLabel === expected ? 'kept' : 'flipped'}</span>}
+            {firstLabel && !isWriting && (
+              <span className="tag">{firstLabel === expected ? 'kept' : 'flipped'}</span>
+            )}
           </span>
           <span className="with-icon">
             Judge{' '}
@@ -184,7 +204,7 @@ function ReviewedCase({ target, result, file, firstLabel, onTouch, onDone }: Rev
             <p className="words">{error.message}</p>
           </Notice>
         )}
-        <Note key={key} state={note} text={labelled?.note} onSave={(note) => change({ note })} />
+        <Note state={note} text={labelled?.note} />
         {labelled && (
           <Judged
             input={labelled.input}
@@ -207,15 +227,18 @@ function ReviewedCase({ target, result, file, firstLabel, onTouch, onDone }: Rev
         {verdict && verdict.votes.length > 1 && <VoteGrid verdict={verdict} />}
       </ScrollPane>
       {trusted && (
-        <div className="bar foot actions">
-          <Button primary shortcut="K" onClick={decide(expected)}>
+        <div className="bar foot actions" aria-busy={!isReady}>
+          <Button primary once shortcut="K" onClick={decide(expected)}>
             {disagrees ? 'Judge Is Wrong: Keep' : 'Keep Label'}
           </Button>
-          <Button shortcut="F" title={`Label it ${other}`} onClick={decide(other)}>
+          <Button once shortcut="F" title={`Label it ${other}`} onClick={decide(other)}>
             Label Was Wrong: Flip
           </Button>
-          <Button shortcut="N" onClick={openNote}>
+          <Button shortcut="N" onClick={note.open}>
             Note
+          </Button>
+          <Button shortcut="U" onClick={undo}>
+            Undo
           </Button>
           <Button shortcut="R" disabled={judging} onClick={rejudge}>
             {judging ? 'Judging…' : 'Re-judge'}

@@ -1,4 +1,5 @@
 import type { CaseResult } from '../../src/records/calibration.js';
+import { findCase } from '../../src/records/case-ref.js';
 
 interface CellRule {
   title: string;
@@ -28,6 +29,15 @@ export const cells = {
 export type Cell = keyof typeof cells;
 
 /** Tells a case from the others of its run. */
-export function caseId({ dataset, index, key }: CaseResult): string {
-  return `${dataset} ${index} ${key}`;
+export function caseId({ dataset, ref }: Pick<CaseResult, 'dataset' | 'ref'>): string {
+  return `${dataset} ${ref}`;
+}
+
+/** The case that had this id, though it may have been renamed or moved since. */
+export function caseWithId(results: readonly CaseResult[], id: string): CaseResult | undefined {
+  const [dataset, ref = ''] = id.split(' ');
+  return findCase(
+    results.filter((result) => String(result.dataset) === dataset),
+    ref,
+  );
 }

@@ -1,42 +1,57 @@
-import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { Icon } from './icon.js';
 
-interface NoteState {
+/** A note's field, as its page keeps it. */
+export interface NoteState {
   editing: boolean;
   open: () => void;
-  close: () => void;
-}
-
-export function useNote(): NoteState {
-  const [editing, setEditing] = useState(false);
-  return { editing, open: () => setEditing(true), close: () => setEditing(false) };
+  /** Takes what has been typed so far. */
+  draft: (text: string) => void;
+  /** Without a text, nothing is saved. */
+  close: (text?: string) => void;
 }
 
 interface NoteProps {
   state: NoteState;
   text: string | undefined;
-  onSave: (text: string) => void;
 }
 
 /** A case's note. Enter or leaving the field saves it, and Escape does not. */
-export function Note({ state, text = '', onSave }: NoteProps): ReactNode {
+export function Note({ state, text = '' }: NoteProps): ReactNode {
+  if (state.editing) return <NoteField state={state} text={text} />;
+  return (
+    text !== '' && (
+      <p className="note">
+        <Icon name="note" label="Note" />
+        <span className="words">{text}</span>
+      </p>
+    )
+  );
+}
+
+function NoteField({ state, text = '' }: NoteProps): ReactNode {
   // The saved note can change while the field is open, and an untouched field must not write the old one back.
-  const typed = useRef(false);
-  if (!state.editing) {
-    return (
-      text !== '' && (
-        <p className="note">
-          <Icon name="note" label="Note" />
-          <span className="words">{text}</span>
-        </p>
-      )
-    );
-  }
+  const [typed, setTyped] = useState<string>();
+  const isClosed = useRef(false);
+  const close = (note: string | undefined): void => {
+    if (!isClosed.current) state.close(note === text ? undefined : note);
+    isClosed.current = true;
+  };
+  const save = (): void => close(typed?.trim());
+  // A field that is taken off the page gets no blur.
+  const onRemoved = useEffectEvent(save);
+  useEffect(() => () => onRemoved(), []);
+
   const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
-    const cancelled = event.key === 'Escape';
-    const entered = event.key === 'Enter' && !event.shiftKey && !event.nativeEvent.isComposing;
-    if (!cancelled && !entered) return;
-    if (cancelled) typed.current = false;
+    const key = event.key.toLowerCase();
+    if ((event.ctrlKey || event.metaKey) && !event.altKey && (key === 'z' || key === 'y')) {
+      // VS Code would take these keys for the dataset's text. Nothing newer reaches a field's own history.
+      event.stopPropagation();
+      event.preventDefault();
+      document.execCommand(key === 'y' || event.shiftKey ? 'redo' : 'undo');
+    }
+    if (event.nativeEvent.isComposing || !(key === 'escape' || (key === 'enter' && !event.shiftKey))) return;
+    if (key === 'escape') close(undefined);
     event.preventDefault();
     event.currentTarget.closest<HTMLElement>('.pane')?.focus();
   };
@@ -46,17 +61,14 @@ export function Note({ state, text = '', onSave }: NoteProps): ReactNode {
       aria-label="Note"
       placeholder="Why this label? Enter saves, Escape cancels."
       rows={2}
-      defaultValue={text}
-      onFocus={({ target }) => {
-        typed.current = false;
-        target.setSelectionRange(text.length, text.length);
+      value={typed ?? text}
+      onFocus={({ target }) => target.setSelectionRange(text.length, text.length)}
+      onChange={({ target: { value } }) => {
+        setTyped(value);
+        state.draft(value.trim());
       }}
-      onInput={() => (typed.current = true)}
       onKeyDown={onKeyDown}
-      onBlur={({ target: { value } }) => {
-        if (typed.current && value.trim() !== text) onSave(value.trim());
-        state.close();
-      }}
+      onBlur={save}
     />
   );
 }

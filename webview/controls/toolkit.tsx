@@ -23,6 +23,8 @@ interface ButtonProps {
   shortcut?: string;
   disabled?: boolean;
   title?: string;
+  /** The second click of a double click does nothing, since the first may have turned the page. */
+  once?: boolean;
 }
 
 export function Button({
@@ -32,6 +34,7 @@ export function Button({
   shortcut,
   disabled,
   title,
+  once,
   onClick,
 }: ButtonProps): ReactNode {
   return (
@@ -39,7 +42,7 @@ export function Button({
       appearance={primary ? 'primary' : 'secondary'}
       disabled={disabled ?? false}
       title={title ?? ''}
-      onClick={() => !disabled && onClick()}
+      onClick={({ detail }) => !disabled && !(once && detail > 1) && onClick()}
     >
       {icon && <Icon name={icon} slot="start" />}
       {children}

@@ -1,45 +1,39 @@
-import { type ReactNode, useEffect, useState } from 'react';
-import type { DatasetCase, Label } from '../../src/records/dataset.js';
-import type { LabelChange } from '../../src/records/messages.js';
+import type { ReactNode } from 'react';
+import { type DatasetCase, isByPerson } from '../../src/records/dataset.js';
 import type { Images } from '../../src/records/report.js';
 import { Toggle } from '../controls/buttons.js';
 import { Icon, OutcomeWord } from '../controls/icon.js';
 import { Meter, Notice, Section } from '../controls/layout.js';
-import { Note, useNote } from '../controls/note.js';
+import { Note } from '../controls/note.js';
 import { ScrollPane } from '../controls/scroll-pane.js';
 import { Button } from '../controls/toolkit.js';
 import { useKeys } from '../controls/use-keys.js';
-import { post, useHostMessage } from '../host/host.js';
 import { useSession } from '../host/session.js';
 import { Judged } from '../judged/judged.js';
+import type { Labelling } from './use-labelling.js';
 
 interface LabelledCaseProps {
   labelled: DatasetCase;
+  images: Images | undefined;
   blind: boolean;
   /** The case that was labelled just before. */
   last: DatasetCase | undefined;
-  onLabel: (label: Label) => void;
+  labelling: Labelling;
 }
 
 /** One case, and the keys that label it. */
-export function LabelledCase({ labelled, blind, last, onLabel }: LabelledCaseProps): ReactNode {
-  const { index, key, name, input, expected, reviewed, requirements = [], judgeReasoning } = labelled;
+export function LabelledCase({ labelled, images, blind, last, labelling }: LabelledCaseProps): ReactNode {
+  const { key, name, input, expected, reviewed, requirements = [], judgeReasoning } = labelled;
   const { trusted } = useSession();
-  const note = useNote();
-  const images = useImages(labelled);
-  const hidden = blind && !reviewed;
-  const change = (change: LabelChange): void =>
-    post({ type: 'changeCase', target: { index, material: key }, change });
-  const undo = (): void => post({ type: 'undo' });
+  const { isReady, label, change, undo, note } = labelling;
+  const hidden = blind && !isByPerson(labelled);
   // Prose is split by the judge, so only a list has items of its own to label.
   const items = Array.isArray(input.rubric) ? input.rubric : [];
   const setItem = (item: number, met: boolean | null): void => change({ requirement: { item, met } });
   const cycle = (item: number) => () =>
     setItem(item, requirements[item] === false ? null : requirements[item] !== true);
   const itemKeys = Object.fromEntries(items.slice(0, 9).map((_, item) => [item + 1, cycle(item)]));
-  useKeys(
-    trusted ? { p: () => onLabel('pass'), f: () => onLabel('fail'), n: note.open, u: undo, ...itemKeys } : {},
-  );
+  useKeys(trusted ? { p: () => label('pass'), f: () => label('fail'), ...itemKeys } : {});
 
   const itemLabel = (item: number): ReactNode =>
     item < items.length && (
@@ -49,7 +43,7 @@ export function LabelledCase({ labelled, blind, last, onLabel }: LabelledCasePro
             key={String(met)}
             label={`Requirement ${item + 1}: ${met ? 'Met' : 'Not met'}`}
             pressed={requirements[item] === met}
-            onClick={() => trusted && setItem(item, requirements[item] === met ? null : met)}
+            onClick={() => setItem(item, requirements[item] === met ? null : met)}
           >
             <Icon name={met ? 'check' : 'close'} />
             {met ? 'Met' : 'Not met'}
@@ -65,7 +59,7 @@ export function LabelledCase({ labelled, blind, last, onLabel }: LabelledCasePro
 
   return (
     <>
-      <ScrollPane label="Case" subject={`${index} ${key}`}>
+      <ScrollPane label="Case" subject={`${name} ${key}`}>
         <header className="subject">
           <div>
             <h2>{name}</h2>
@@ -83,12 +77,7 @@ export function LabelledCase({ labelled, blind, last, onLabel }: LabelledCasePro
           </Notice>
         )}
         {/* A probe's note says what the judge did. */}
-        <Note
-          key={`${index} ${key}`}
-          state={note}
-          text={hidden && labelled.tags.includes('probe') ? undefined : labelled.note}
-          onSave={(note) => change({ note })}
-        />
+        <Note state={note} text={hidden && labelled.tags.includes('probe') ? undefined : labelled.note} />
         <Judged input={input} images={images} answer={undefined} extra={itemLabel} />
         {!hidden && judgeReasoning && (
           <Section title="The judge's reasons">
@@ -96,13 +85,13 @@ export function LabelledCase({ labelled, blind, last, onLabel }: LabelledCasePro
           </Section>
         )}
       </ScrollPane>
-      <div className="bar foot actions">
+      <div className="bar foot actions" aria-busy={!isReady}>
         {trusted ? (
           <>
-            <Button primary icon="pass" shortcut="P" onClick={() => onLabel('pass')}>
+            <Button primary once icon="pass" shortcut="P" onClick={() => label('pass')}>
               Pass
             </Button>
-            <Button primary icon="error" shortcut="F" onClick={() => onLabel('fail')}>
+            <Button primary once icon="error" shortcut="F" onClick={() => label('fail')}>
               Fail
             </Button>
             <Button shortcut="N" onClick={note.open}>
@@ -125,7 +114,7 @@ export function LabelledCase({ labelled, blind, last, onLabel }: LabelledCasePro
 }
 
 function Standing({
-  labelled: { expected, reviewed, judgeSaid, certainty },
+  labelled: { expected, reviewed, modelLabelled, judgeSaid, certainty },
   hidden,
 }: {
   labelled: DatasetCase;
@@ -148,7 +137,7 @@ function Standing({
         <strong>
           <OutcomeWord outcome={expected} />
         </strong>
-        <span className="tag">{reviewed ? 'reviewed' : 'unreviewed'}</span>
+        <span className="tag">{modelLabelled ? 'model-labelled' : reviewed ? 'reviewed' : 'unreviewed'}</span>
       </span>
       {judgeSaid && (
         <span className="with-icon">
@@ -165,14 +154,4 @@ function Standing({
       )}
     </div>
   );
-}
-
-function useImages({ index, key, input }: DatasetCase): Images | undefined {
-  const [loaded, setLoaded] = useState<{ material: string; images: Images }>();
-  const hasImages = input.image !== undefined || input.referenceImage !== undefined;
-  useHostMessage('images', (message) => message.material === key && setLoaded(message));
-  useEffect(() => {
-    if (hasImages) post({ type: 'loadImages', target: { index, material: key } });
-  }, [hasImages, index, key]);
-  return loaded?.material === key ? loaded.images : undefined;
 }

@@ -1,126 +1,148 @@
-import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
-import type { DatasetCase, Label } from '../../src/records/dataset.js';
+import { type ReactNode, useMemo, useState } from 'react';
+import { type CaseRef, findCase, followCase } from '../../src/records/case-ref.js';
+import { type DatasetCase, isByPerson } from '../../src/records/dataset.js';
 import type { HostMessage } from '../../src/records/messages.js';
-import { IconButton, LinkButton } from '../controls/buttons.js';
-import { EmptyState, Meter, Notice, Spinner } from '../controls/layout.js';
+import { count } from '../../src/records/wording.js';
+import { IconButton } from '../controls/buttons.js';
+import { EmptyState, Meter, Spinner } from '../controls/layout.js';
 import { Pager } from '../controls/pager.js';
 import { Button, Checkbox, Dropdown } from '../controls/toolkit.js';
 import { useKeys } from '../controls/use-keys.js';
 import { post, useHostMessage } from '../host/host.js';
 import { useKeptState } from '../host/kept-state.js';
+import { Banner } from './banner.js';
 import { LabelledCase } from './labelled-case.js';
-import { changedCase, nextAfter, type Order, orders, queueOf } from './queue.js';
+import { nextAfter, type Order, orders, queueOf } from './queue.js';
+import { useImages } from './use-images.js';
+import { useLabelling } from './use-labelling.js';
+import { useShownCase } from './use-shown-case.js';
 
 type DatasetMessage = Extract<HostMessage, { type: 'dataset' }>;
-/** Lines can be added above a case while it is on show, so it is known by its material first. */
-type Place = Pick<DatasetCase, 'index' | 'key'>;
+
+const isOpen = (labelled: DatasetCase): boolean => !isByPerson(labelled);
 
 /** "Review Labels": a dataset's cases, one at a time, by key. */
 export function LabelsPage(): ReactNode {
   const [dataset, setDataset] = useState<DatasetMessage>();
+  useHostMessage('dataset', setDataset);
+  return dataset ? <Review {...dataset} /> : <Spinner label="Reading the dataset…" />;
+}
+
+function Review({ title, cases, problems, blind: wasBlind }: DatasetMessage): ReactNode {
   const [order, setOrder] = useKeptState<Order>('order', 'certainty');
   const [seed, setSeed] = useKeptState('seed', 1);
-  const [blind, setBlind] = useKeptState('blind', false);
-  const [place, setPlace] = useKeptState<Place | undefined>('place', undefined);
-  const [last, setLast] = useState<DatasetCase>();
-  // Keys can come faster than the document is edited.
-  const awaited = useRef(new Set<number>());
-  const turnTo = (labelled: Place | undefined): void =>
-    setPlace(labelled && { index: labelled.index, key: labelled.key });
-
-  useHostMessage('dataset', (message) => {
-    const undone = message.undone ? changedCase(dataset?.cases ?? [], message.cases) : undefined;
-    if (undone) {
-      turnTo(undone);
-      setLast(undefined);
-    }
-    for (const index of awaited.current)
-      if (message.cases[index]?.reviewed !== false) awaited.current.delete(index);
-    setDataset(message);
-  });
-  useKeys({ b: () => setBlind(!blind) });
-
-  const queue = useMemo(() => queueOf(dataset?.cases ?? [], order, seed), [dataset, order, seed]);
-  const sameMaterial = queue.filter(({ key }) => key === place?.key);
-  const placed =
-    [...sameMaterial.filter(({ index }) => index === place?.index), ...sameMaterial][0] ??
-    dataset?.cases[place?.index ?? -1];
-  const current = placed ?? queue.find(({ reviewed }) => !reviewed) ?? queue[0];
-  useEffect(() => {
-    if (current && !placed) turnTo(current);
-  });
-
-  if (!dataset) return <Spinner label="Reading the dataset…" />;
-  if (!current) return <NoCases problem={dataset.problem} />;
-  const at = queue.indexOf(current);
-  const done = queue.filter(({ reviewed }) => reviewed).length;
-  const label = (expected: Label): void => {
-    post({
-      type: 'changeCase',
-      target: { index: current.index, material: current.key },
-      change: { expected },
-    });
-    if (!current.reviewed) awaited.current.add(current.index);
-    setLast(current);
-    const isOpen = ({ reviewed, index }: DatasetCase): boolean =>
-      !current.reviewed && !reviewed && !awaited.current.has(index);
-    turnTo(nextAfter(queue, at, isOpen) ?? current);
+  const [place, setPlace] = useKeptState<CaseRef | undefined>('case', undefined);
+  const [blind, setBlind] = useState(wasBlind);
+  const [last, setLast] = useState<{ ref: CaseRef; wasOpen: boolean }>();
+  const chooseBlind = (chosen: boolean): void => {
+    setBlind(chosen);
+    post({ type: 'setBlind', blind: chosen });
   };
+  useKeys({ b: () => chooseBlind(!blind) });
+
+  const queue = useMemo(() => queueOf(cases, order, seed), [cases, order, seed]);
+  const current = useShownCase(queue, {
+    id: place,
+    setId: setPlace,
+    idOf: ({ ref }) => ref,
+    find: (ref) => followCase(queue, ref),
+    first: queue.find(isOpen) ?? queue[0],
+  });
+  const images = useImages(current?.shown);
+  // By the time that a label is on disk, the case no longer tells.
+  const [wasOpen, setWasOpen] = useState(false);
+  const labelling = useLabelling({
+    target: { ref: current?.shown.ref ?? '' },
+    isShown: current?.isGone === false && images !== undefined,
+    onLabelled(ref, mayTurn) {
+      setLast({ ref, wasOpen });
+      if (mayTurn && current)
+        setPlace(nextAfter(queue, current.at, (one) => wasOpen && isOpen(one))?.ref ?? ref);
+    },
+    onUndone(ref, mayTurn) {
+      setLast(undefined);
+      if (mayTurn) setPlace(ref);
+    },
+  });
+
+  if (!current || (queue.length === 0 && !labelling.note.editing)) return <NoCases problem={problems[0]} />;
+  const { shown, at, isGone } = current;
+  const done = queue.filter(isByPerson).length;
+  const byModel = queue.filter(({ modelLabelled }) => modelLabelled).length;
   const reorder = (next: Order): void => {
     setOrder(next);
     setSeed(Math.floor(Math.random() * 2 ** 31));
-    turnTo(undefined);
+    setPlace(undefined);
     document.querySelector<HTMLElement>('.pane')?.focus();
   };
 
   return (
     <>
       <header className="bar">
-        <h1 className="visually-hidden">Review the labels of {dataset.title}</h1>
-        <Pager noun="Case" at={at} total={queue.length} onTurn={(index) => turnTo(queue[index])} />
+        <h1 className="visually-hidden">Review the labels of {title}</h1>
+        <Pager noun="Case" at={at} total={queue.length} onTurn={(index) => setPlace(queue[index]?.ref)} />
         <span className="with-icon muted" role="status">
-          <Meter value={done / queue.length} />
-          {done} of {queue.length} reviewed
+          <Meter value={done / Math.max(queue.length, 1)} />
+          {done} of {queue.length} reviewed{byModel > 0 && ` · ${byModel} model-labelled`}
         </span>
         <div className="bar-end options">
           <Dropdown label="Order" options={orders} value={order} onChange={reorder} />
           <span title="Hides the judge's answer until you have given yours (B)">
-            <Checkbox checked={blind} onChange={setBlind}>
+            <Checkbox checked={blind} onChange={chooseBlind}>
               Blind
             </Checkbox>
           </span>
           <IconButton
             icon="go-to-file"
             label="Open as Text"
-            onClick={() => post({ type: 'openText', line: current.line })}
+            onClick={() => post({ type: 'openText', line: shown.line })}
           />
         </div>
       </header>
       <main>
-        {last?.reviewed === false && done === queue.length && (
-          <div className="banner">
-            <Notice tone="pass">
-              Every case is reviewed.{' '}
-              <LinkButton
-                label="Calibrate a judge on them"
-                onClick={() => post({ type: 'run', action: 'calibrate' })}
-              />
-            </Notice>
-          </div>
+        {problems[0] !== undefined && (
+          <Banner tone="error" action="Open as Text" onClick={() => openAt(problems[0])}>
+            {queue.length > 0 && `${count(problems.length, 'case is', 'cases are')} left out. `}
+            {problems[0]}
+          </Banner>
+        )}
+        {isGone && queue.length > 0 && (
+          <Banner tone="error" action="Go on" onClick={() => setPlace(queue[at]?.ref)}>
+            This case is gone from the file, or was edited there.
+          </Banner>
+        )}
+        {last?.wasOpen && done === queue.length && problems.length === 0 && (
+          <Banner
+            tone="pass"
+            action="Calibrate a judge on them"
+            onClick={() => post({ type: 'run', action: 'calibrate' })}
+          >
+            Every case is reviewed.
+          </Banner>
         )}
         <LabelledCase
-          labelled={current}
+          labelled={shown}
+          images={images}
           blind={blind}
-          last={last && dataset.cases[last.index]}
-          onLabel={label}
+          last={last && findCase(cases, last.ref)}
+          labelling={{
+            ...labelling,
+            label(expected) {
+              if (labelling.isReady) setWasOpen(isOpen(shown));
+              labelling.label(expected);
+            },
+          }}
         />
       </main>
     </>
   );
 }
 
+function openAt(problem: string = ''): void {
+  post({ type: 'openText', line: Number(/:(\d+): /.exec(problem)?.[1] ?? 1) });
+}
+
 function NoCases({ problem }: { problem: string | undefined }): ReactNode {
-  const line = Number(/:(\d+): /.exec(problem ?? '')?.[1] ?? 1);
   return (
     <main>
       {problem === undefined ? (
@@ -133,8 +155,8 @@ function NoCases({ problem }: { problem: string | undefined }): ReactNode {
       ) : (
         <EmptyState icon="warning" title="This dataset cannot be read">
           <p className="words">{problem}</p>
-          <p>The file is left as it is. Review goes on as soon as it is fixed.</p>
-          <Button primary onClick={() => post({ type: 'openText', line })}>
+          <p>The file is left as it is. Review goes on as soon as it is fixed and saved.</p>
+          <Button primary onClick={() => openAt(problem)}>
             Open as Text
           </Button>
         </EmptyState>

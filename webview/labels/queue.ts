@@ -26,13 +26,3 @@ export function nextAfter(
 ): DatasetCase | undefined {
   return [...queue.slice(at + 1), ...queue.slice(0, at)].find(isOpen) ?? queue[at + 1];
 }
-
-/** The first case whose label, requirement labels or note differ. */
-export function changedCase(
-  before: readonly DatasetCase[],
-  after: readonly DatasetCase[],
-): DatasetCase | undefined {
-  const labelsOf = (labelled?: DatasetCase): string =>
-    JSON.stringify([labelled?.expected, labelled?.reviewed, labelled?.requirements, labelled?.note]);
-  return after.find((labelled) => labelsOf(labelled) !== labelsOf(before[labelled.index]));
-}

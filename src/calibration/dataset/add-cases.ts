@@ -7,12 +7,15 @@ import { imageFields, type RecordedInput } from '../../records/input.js';
 import { digest } from '../../store/digest.js';
 import { replaceUserFile } from '../../store/replace-file.js';
 import { materialKey, withoutJudge } from '../material-key.js';
-import type { DatasetText } from './case-tree.js';
-import { appendCases, changeCase } from './edit.js';
-import { parseDataset, targetOf } from './read.js';
+import { type DatasetText, invalidAt } from './case-tree.js';
+import { changeCase, type ChangeEdits } from './change-case.js';
+import { appendCases, applyTextEdits } from './edit.js';
+import { labelFieldsOf } from './label-fields.js';
+import { type NamedCase, namedCases } from './named-cases.js';
+import { readableCases, targetOf } from './read.js';
 
 /**
- * The edits that add the drafts whose material the dataset lacks, up to `most`. It changes no case that is there.
+ * The edits that add the drafts that the dataset lacks, up to `most`. It changes no case that is there.
  * The drafts' images, whose paths are relative to `root`, are copied into a folder beside the dataset.
  */
 export function addCases(
@@ -21,38 +24,78 @@ export function addCases(
   root: string,
   most: number = Infinity,
 ): { edits: TextEdit[]; added: number } {
-  const known = new Set(casesOf(source).map(({ key }) => key));
+  const held = heldIn(source);
   const fresh: CaseDraft[] = [];
   for (const draft of drafts) {
     if (fresh.length >= most) break;
-    const key = materialKey(checkInput(draft.input, root));
-    if (!known.has(key))
-      fresh.push({ ...draft, input: withImagesBeside(source.file, withoutJudge(draft.input), root) });
-    known.add(key);
+    const id = idOf(materialKey(checkInput(draft.input, root)), draft.input);
+    const material = materialOf(id);
+    // What only the cache remembers has no source, and its threshold is not known.
+    const isKnown = held.ids.has(id) || (draft.source === undefined && held.materials.has(material));
+    if (isKnown || held.edited.has(material)) continue;
+    fresh.push(newCase(source, id, draft, root));
+    held.ids.add(id);
+    held.materials.add(material);
   }
   return { edits: appendCases(source, fresh), added: fresh.length };
 }
 
-/** The edits that record a person's label: on the case with this material and threshold, or else on a new one. */
-export function labelMaterial(source: DatasetText, { input, ...draft }: CaseDraft, root: string): TextEdit[] {
-  const key = materialKey(checkInput(input, root));
-  const same = casesOf(source).find(
-    (other) => other.key === key && (other.input.minScore ?? 100) === (input.minScore ?? 100),
-  );
-  if (same)
-    return changeCase(source, same.index, {
-      expected: draft.expected,
-      note: draft.note,
-      requirements: draft.requirements,
-    });
-  const reviewed = draft.judgeSaid && true;
-  return appendCases(source, [
-    { ...draft, reviewed, input: withImagesBeside(source.file, withoutJudge(input), root) },
-  ]);
+/** A person's label on what a test judged: a change to the case with this material and threshold, or else a new case. */
+export function labelMaterial(source: DatasetText, draft: CaseDraft, root: string): ChangeEdits {
+  const id = idOf(materialKey(checkInput(draft.input, root)), draft.input);
+  const held = heldIn(source);
+  const same = held.cases.find(({ key, input }) => idOf(key, input) === id);
+  if (same) return changeCase(source, same.ref, { expected: draft.expected });
+  const edited = held.edited.get(materialOf(id));
+  if (edited)
+    throw invalidAt(
+      source,
+      edited.node,
+      'this response is already a case, which was edited since. Label it there.',
+    );
+  const { name, expected, ...rest } = draft;
+  const edits = appendCases(source, [newCase(source, id, { name, expected, reviewed: true, ...rest }, root)]);
+  const after = { ...source, text: applyTextEdits(source.text, edits) };
+  const { ref, node } = namedCases(after).at(-1) as NamedCase;
+  return { edits, changed: { ref, after: labelFieldsOf(after, node) } };
 }
 
-function casesOf({ text, file }: DatasetText): DatasetCase[] {
-  return text.trim() === '' ? [] : parseDataset(text, file).cases;
+/** It is made from the material, so that two branches give one response the same id. */
+function idOf(key: string, { minScore = 100 }: RecordedInput): string {
+  return key.slice(0, 12) + (minScore === 100 ? '' : `-${minScore}`);
+}
+
+function materialOf(id: string): string {
+  return id.replace(/-.*/, '');
+}
+
+interface Held {
+  cases: DatasetCase[];
+  /** Those that are written, and those that the cases would get. */
+  ids: Set<string>;
+  materials: Set<string>;
+  /** Material of which only the id is left, as after a redaction, which adding it again would defeat. */
+  edited: Map<string, NamedCase>;
+}
+
+function heldIn(source: DatasetText): Held {
+  const { cases, mistakes } = readableCases(source);
+  // A list with no case in it that can be read may be no dataset at all.
+  if (cases.length === 0 && mistakes[0]) throw mistakes[0];
+  const ids = new Set(cases.map(({ key, input }) => idOf(key, input)));
+  const materials = new Set([...ids].map(materialOf));
+  const edited = new Map<string, NamedCase>();
+  for (const named of namedCases(source)) {
+    const { id } = Object(named.value) as { id?: unknown };
+    if (typeof id !== 'string') continue;
+    ids.add(id);
+    if (!materials.has(materialOf(id))) edited.set(materialOf(id), named);
+  }
+  return { cases, ids, materials, edited };
+}
+
+function newCase({ file }: DatasetText, id: string, draft: CaseDraft, root: string): CaseDraft {
+  return { id, ...draft, input: withImagesBeside(file, withoutJudge(draft.input), root) };
 }
 
 function withImagesBeside(dataset: string, input: RecordedInput, root: string): RecordedInput {

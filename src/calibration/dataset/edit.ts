@@ -1,81 +1,29 @@
-import { getNodeValue, type Node, stripComments } from 'jsonc-parser';
-import type { CaseDraft, Label, TextEdit } from '../../records/dataset.js';
-import { JudgeError } from '../../records/errors.js';
-import { caseListOf, type DatasetText, fieldsOf } from './case-tree.js';
-import { isReviewed, writtenCaseSchema } from './written-case.js';
+import { type Node, stripComments } from 'jsonc-parser';
+import type { CaseDraft, TextEdit } from '../../records/dataset.js';
+import { caseListOf, type DatasetText } from './case-tree.js';
 
-/** What a person can change about a case. Whatever is left out stays as it is. */
-export interface CaseChange {
-  /** Also confirms the case. */
-  expected?: Label;
-  /** Confirms the label that the case has. */
-  reviewed?: true;
-  /** An empty note removes it. */
-  note?: string;
-  /** One per rubric item. */
-  requirements?: readonly (boolean | null)[];
-}
-
-/** The edits that change the case at `index`. Text with a syntax error is refused. */
-export function changeCase(source: DatasetText, index: number, change: CaseChange): TextEdit[] {
-  const node = caseListOf(source).children?.[index];
-  if (!node || !fieldsOf(source, node).has('input')) {
-    throw new JudgeError('INVALID_DATASET', `${source.file} has no case ${index + 1} with an "input".`);
-  }
-  return editsOf(source, node, change);
-}
-
-/** The edits that confirm every unreviewed label as it stands. */
-export function confirmAll(source: DatasetText): TextEdit[] {
-  return (caseListOf(source).children ?? []).flatMap((node) => {
-    const written = writtenCaseSchema.safeParse(getNodeValue(node)).data;
-    return written && !isReviewed(written) ? editsOf(source, node, { reviewed: true }) : [];
-  });
-}
-
-function editsOf(
-  source: DatasetText,
-  node: Node,
-  { expected, reviewed, note, requirements }: CaseChange,
-): TextEdit[] {
-  const { text } = source;
-  const fields = fieldsOf(source, node);
-  const values = new Map<string, string>();
-  if (expected) {
-    values.set(
-      'expected',
-      JSON.stringify(fields.get('expected')?.type === 'boolean' ? expected === 'pass' : expected),
-    );
-  }
-  if ((expected ?? reviewed) && (fields.has('reviewed') || fields.has('judgeSaid')))
-    values.set('reviewed', 'true');
-  if (requirements) values.set('requirements', `[${requirements.map(String).join(', ')}]`);
-  if (note || (note === '' && fields.has('note'))) values.set('note', JSON.stringify(note));
-
-  const edits: TextEdit[] = [];
-  // New fields go before `input`, which every case has, so that no other line gains or loses a comma.
-  const anchor = (fields.get('input')?.parent as Node).offset;
-  const indent = indentAt(text, anchor);
-  const gap = indent === undefined ? ' ' : lineBreakOf(text) + indent;
-  let added = '';
-  for (const [field, content] of values) {
-    const old = fields.get(field);
-    if (!old) added += `"${field}": ${content},${gap}`;
-    else if (content === '""') edits.push(removal(text, old));
-    else if (content !== text.slice(old.offset, endOf(old)))
-      edits.push({ offset: old.offset, length: old.length, content });
-  }
-  if (added) edits.push({ offset: anchor, length: 0, content: added });
-  return edits.sort((a, b) => a.offset - b.offset);
-}
-
-/** Removes a field with its comma. Where a comment stands in the way, it is emptied instead. */
-function removal(text: string, value: Node): TextEdit {
-  const { offset } = value.parent as Node;
-  const after = /^\s*,\s*/.exec(text.slice(endOf(value)));
-  return after
-    ? { offset, length: endOf(value) + after[0].length - offset, content: '' }
-    : { offset: value.offset, length: value.length, content: '""' };
+/** The edits that remove a field or a case, with its comma. Comments around it stay. */
+export function removalOf(text: string, member: Node): TextEdit[] {
+  const parent = member.parent as Node;
+  const members = parent.children as Node[];
+  const [previous, next] = [-1, 1].map((step) => members[members.indexOf(member) + step]);
+  const cut = (from: number, to: number): TextEdit => ({ offset: from, length: to - from, content: '' });
+  const commaIn = (from: number, to: number): TextEdit[] => {
+    const at = stripComments(text.slice(from, to), ' ').indexOf(',');
+    return at < 0 ? [] : [cut(from + at, from + at + 1)];
+  };
+  const end = endOf(member);
+  const tail = text.slice(end, next?.offset ?? endOf(parent) - 1);
+  if (next && tail.trim() === ',') return [cut(member.offset, next.offset)];
+  const leadStart = previous ? endOf(previous) : parent.offset + 1;
+  const lead = text.slice(leadStart, member.offset);
+  // The line break after a line comment can go only if another follows.
+  const keepsLead = lead.includes('//') && !/^,?[\r\n]/.test(tail);
+  const own = commaIn(end, end + tail.length);
+  return [
+    cut(keepsLead ? member.offset : leadStart + lead.trimEnd().length, end),
+    ...(own.length > 0 ? own : commaIn(leadStart, member.offset)),
+  ];
 }
 
 /** The edits that add cases after the last, laid out as the file is. Blank text becomes a new dataset. */
@@ -122,16 +70,16 @@ export function applyTextEdits(text: string, edits: readonly TextEdit[]): string
   return edited + text.slice(done);
 }
 
-function endOf({ offset, length }: Node): number {
+export function endOf({ offset, length }: Node): number {
   return offset + length;
 }
 
-function lineBreakOf(text: string): string {
+export function lineBreakOf(text: string): string {
   return /\r\n|\r|\n/.exec(text)?.[0] ?? '\n';
 }
 
 /** The white space before `offset`, if nothing else stands before it on its line. */
-function indentAt(text: string, offset: number): string | undefined {
+export function indentAt(text: string, offset: number): string | undefined {
   let start = offset;
   while (text[start - 1] === ' ' || text[start - 1] === '\t') start--;
   return /[\r\n]/.test(text[start - 1] ?? '\n') ? text.slice(start, offset) : undefined;

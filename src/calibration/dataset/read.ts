@@ -13,7 +13,8 @@ import { describeIssues } from '../../records/issues.js';
 import { judgeFields, materialKey } from '../material-key.js';
 import { count } from '../../records/wording.js';
 import { caseListOf, type DatasetText, fieldsOf, invalidAt } from './case-tree.js';
-import { isReviewed, writtenCaseSchema } from './written-case.js';
+import { type NamedCase, namedCases } from './named-cases.js';
+import { isModelLabelled, isReviewed, writtenCaseSchema } from './written-case.js';
 
 const inputFields: string[] = recordedInputSchema.omit({ unreadable: true }).keyof().options;
 const materialFields = inputFields.filter((field) => !judgeFields.some((other) => other === field));
@@ -35,19 +36,40 @@ export function loadDataset(file: string): Dataset {
   return parseDataset(readTextFile(path, 'INVALID_DATASET'), path);
 }
 
+/** A dataset's text, which is blank if there is no such file. */
+export function textOnDisk(file: string): string {
+  return existsSync(file) ? readTextFile(file, 'INVALID_DATASET') : '';
+}
+
 /** Reads a dataset from text, such as an unsaved document. `file` says what its images are relative to. */
 export function parseDataset(text: string, file: string): Dataset {
+  // Blank text takes new cases, but is no dataset to measure.
+  if (text.trim() === '') caseListOf({ text, file: targetOf(file) });
+  const { mistakes, ...dataset } = readableCases({ text, file });
+  if (mistakes[0]) throw mistakes[0];
+  return dataset;
+}
+
+/** For labelling, which one case's mistake need not hold up: the cases that can be read, and why the others cannot. */
+export function readableCases({ text, file }: DatasetText): Dataset & { mistakes: JudgeError[] } {
   const reading: Reading = { text, file: targetOf(file), remarks: new Map() };
+  const mistakes: JudgeError[] = [];
   let last = { line: 1, offset: 0 };
-  const cases = (caseListOf(reading).children ?? []).map((node, index) => {
-    const linesOn = lineAt(text.slice(last.offset), node.offset - last.offset) - 1;
-    last = { line: last.line + linesOn, offset: node.offset };
-    return readCase(reading, node, index, last.line);
+  const cases = namedCases(reading).flatMap((named, index) => {
+    const { offset } = named.node;
+    last = { line: last.line + lineAt(text.slice(last.offset), offset - last.offset) - 1, offset };
+    try {
+      return readCase(reading, named, index, last.line);
+    } catch (error) {
+      if (!(error instanceof JudgeError)) throw error;
+      mistakes.push(error);
+      return [];
+    }
   });
   const notices = [...reading.remarks].map(
     ([remark, lines]) => `${remark} (${count(lines.length, 'case')}, first at ${reading.file}:${lines[0]}).`,
   );
-  return { file: reading.file, cases, notices };
+  return { file: reading.file, cases, notices, mistakes };
 }
 
 /**
@@ -58,14 +80,19 @@ export function targetOf(file: string): string {
   return existsSync(file) && lstatSync(file).isSymbolicLink() ? realpathSync(file) : resolve(file);
 }
 
-function readCase(reading: Reading, node: Node, index: number, line: number): DatasetCase {
+function readCase(
+  reading: Reading,
+  { ref, node, value }: NamedCase,
+  index: number,
+  line: number,
+): DatasetCase {
   const fields = fieldsOf(reading, node);
-  const parsed = writtenCaseSchema.safeParse(getNodeValue(node));
+  const parsed = writtenCaseSchema.safeParse(value);
   if (!parsed.success) {
     const culprit = findNodeAtLocation(node, parsed.error.issues[0]?.path as string[]) ?? node;
     throw invalidAt(reading, culprit, `case ${index + 1}: ${describeIssues(parsed.error)}.`);
   }
-  const { name, expected, requirements, tags, judgeSaid, note, judgeReasoning, certainty, source } =
+  const { id, name, expected, requirements, tags, judgeSaid, note, judgeReasoning, certainty, source } =
     parsed.data;
   const remark = (text: string): void => {
     const lines = reading.remarks.get(text) ?? [];
@@ -85,11 +112,14 @@ function readCase(reading: Reading, node: Node, index: number, line: number): Da
   }
   return {
     index,
+    id,
+    ref,
     name: name?.trim() || `case ${index + 1}`,
     key,
     input,
     expected: labelOf({ pass: expected }),
     reviewed: isReviewed(parsed.data),
+    modelLabelled: isModelLabelled(parsed.data, node),
     requirements: requirements?.length ? requirements : undefined,
     tags: [...new Set(tags?.map((tag) => tag.trim()).filter((tag) => tag !== ''))],
     note: note || undefined,

@@ -1,4 +1,6 @@
+import { findNodeAtLocation, type Node } from 'jsonc-parser';
 import * as z from 'zod';
+import { isStarterCase } from '../setup/starter-dataset.js';
 
 const wordSchema = (yes: string, no: string, message: string): z.ZodType<boolean> =>
   z.union(
@@ -27,15 +29,24 @@ export const writtenCaseSchema = z.object({
   requirements: z.array(wordSchema('pass', 'fail', 'must be true, false or null').nullable()).nullish(),
   tags: z.union([z.array(text), text.transform((tag) => [tag])], 'must be a list of texts').nullish(),
   judgeSaid: verdict.nullish(),
-  // These are only ever displayed, so a file that uses the same keys for something else still loads.
+  // No figure rests on these, so a file that uses the same keys for something else still loads.
+  id: text.optional().catch(undefined),
   note: text.optional().catch(undefined),
   judgeReasoning: z.string().optional().catch(undefined),
   certainty: z.number().optional().catch(undefined),
   source: z.string().optional().catch(undefined),
 });
+export type WrittenCase = z.infer<typeof writtenCaseSchema>;
 
 /** A drafted label counts once a person has confirmed it, or changed it from what the judge said. */
-export function isReviewed({ reviewed, expected, judgeSaid }: z.infer<typeof writtenCaseSchema>): boolean {
+export function isReviewed({ reviewed, expected, judgeSaid }: WrittenCase): boolean {
   if (typeof judgeSaid !== 'boolean') return reviewed ?? true;
   return reviewed === true || expected !== judgeSaid;
+}
+
+/** A starter case, or one in a file that says `"labelledBy": "model"`, which nobody has marked as reviewed. */
+export function isModelLabelled(written: WrittenCase, node: Node): boolean {
+  if (typeof written.reviewed === 'boolean' || typeof written.judgeSaid === 'boolean') return false;
+  const root = node.parent?.parent?.parent;
+  return (root && findNodeAtLocation(root, ['labelledBy'])?.value === 'model') || isStarterCase(written);
 }

@@ -24,7 +24,7 @@ export function judgeReportOf(
   for (const { dataset, labelled } of cases) {
     const recorded = byMaterial.get(labelled.key);
     if (!recorded) continue;
-    const { name, index, line, expected } = labelled;
+    const { name, ref, index, line, expected } = labelled;
     const answer = atThreshold(recorded, labelled);
     const { verdict } = answer;
     const actual = verdict ? labelOf(verdict) : 'error';
@@ -34,6 +34,7 @@ export function judgeReportOf(
       actual,
       score: verdict?.score ?? null,
       dataset,
+      ref,
       index,
       line,
       ...answer,

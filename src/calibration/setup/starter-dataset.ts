@@ -1,4 +1,4 @@
-import type { CaseDraft, DatasetCase } from '../../records/dataset.js';
+import type { CaseDraft } from '../../records/dataset.js';
 import type { RecordedInput } from '../../records/input.js';
 
 /** One question with a good reply and a bad one. `misses` is the rubric item that the bad one breaks. */
@@ -112,7 +112,11 @@ const starterExchanges = [
 ];
 
 /** Told by its question and reply, so that it is known in whatever file it stands and however it is labelled. */
-export function isStarterCase({ input }: DatasetCase): boolean {
+export function isStarterCase({
+  input,
+}: {
+  input: { userMessage?: unknown; botResponse?: unknown };
+}): boolean {
   return starterExchanges.some(
     ({ userMessage, botResponse }) => userMessage === input.userMessage && botResponse === input.botResponse,
   );

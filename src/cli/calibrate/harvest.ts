@@ -1,11 +1,11 @@
-import { loadDataset } from '../../calibration/dataset/read.js';
+import { readableCases, textOnDisk } from '../../calibration/dataset/read.js';
 import { addCasesToFile } from '../../calibration/dataset/write.js';
 import { harvestDrafts } from '../../calibration/harvest.js';
 import { count } from '../../records/wording.js';
 import { projectAt } from '../../project/project.js';
 import { invalidInput } from '../../records/errors.js';
 import { runTestsFirst } from '../no-results.js';
-import { print, printJson } from '../terminal.js';
+import { print, printError, printJson } from '../terminal.js';
 import type { CalibrateFlags } from './command.js';
 import { reviewHelp } from './review-help.js';
 
@@ -18,9 +18,10 @@ export async function harvest(file: string, { limit, json }: CalibrateFlags): Pr
     );
   }
   const added = await addCasesToFile(file, drafts, project.root, limit);
-  const { cases } = loadDataset(file);
+  const { cases, mistakes } = readableCases({ text: textOnDisk(file), file });
+  for (const { message } of mistakes) printError(`Note: ${message}`);
   const unreviewed = cases.filter(({ reviewed }) => !reviewed).length;
-  if (json) return printJson({ file, added, total: cases.length, unreviewed });
+  if (json) return printJson({ file, added, total: cases.length + mistakes.length, unreviewed });
   print(
     added === 0
       ? `${file} already holds everything that tests judged.`

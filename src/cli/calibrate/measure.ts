@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path';
 import { calibrate } from '../../calibration/calibrate.js';
-import { confirmAll } from '../../calibration/dataset/edit.js';
+import { confirmAll } from '../../calibration/dataset/change-case.js';
 import { loadDataset } from '../../calibration/dataset/read.js';
 import { defaultDataset } from '../../calibration/default-dataset.js';
 import { findLeavingCases } from '../../calibration/leaving-cases.js';
@@ -70,9 +70,8 @@ function judgesOf({ model = [], jury = [], grading, samples }: CalibrateFlags): 
 async function confirmEverything(files: readonly string[]): Promise<void> {
   const { editDatasetFile } = await import('../../calibration/dataset/write.js');
   // All are read before any is changed, so that a slip in one leaves them all as they were.
-  for (const { file, cases } of files.map(loadDataset)) {
-    await editDatasetFile(file, confirmAll);
-    const confirmed = cases.filter(({ reviewed }) => !reviewed).length;
+  for (const { file } of files.map(loadDataset)) {
+    const { confirmed } = await editDatasetFile(file, confirmAll);
     printError(`Confirmed ${count(confirmed, 'label')} in ${relative('.', file)}.`);
   }
 }

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { DatasetText } from '../../calibration/dataset/case-tree.js';
@@ -12,6 +11,16 @@ import { rootOf } from '../workspace/workspace-results.js';
 
 export function datasetPattern(): string {
   return vscode.workspace.getConfiguration('judgeLens').get<string>('datasets') ?? '';
+}
+
+export function isListed(document: vscode.TextDocument): boolean {
+  return vscode.languages.match({ pattern: datasetPattern() }, document) > 0;
+}
+
+/** Whether a document is among the listed datasets, or reads like one. */
+export function isDataset(document: vscode.TextDocument): boolean {
+  const text = document.getText();
+  return isListed(document) || (/"expected"\s*:\s*"(pass|fail)"/.test(text) && text.includes('"input"'));
 }
 
 /** The workspace's datasets, or one project's. */
@@ -54,10 +63,7 @@ export async function targetDataset(
   const starter = pathKey(join(root, starterDatasetFile));
   const datasets = (await findDatasets(root)).filter(({ fsPath }) => pathKey(fsPath) !== starter);
   if (datasets.length === 0) datasets.push(vscode.Uri.file(join(root, defaultDatasetFile)));
-  const uri = await chooseDataset(memory, datasets, title);
-  if (!uri) return undefined;
-  if (!existsSync(uri.fsPath)) await vscode.workspace.fs.writeFile(uri, Buffer.from('{\n  "cases": []\n}\n'));
-  return uri;
+  return chooseDataset(memory, datasets, title);
 }
 
 /** The dataset that a command was given: a `Uri`, or a row of the side bar. */

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import type { CaseChange } from '../../calibration/dataset/edit.js';
+import type { CaseRef } from '../../records/case-ref.js';
+import { isByPerson, type Label } from '../../records/dataset.js';
 import { messageOf } from '../../records/errors.js';
 import { excerpt } from '../../records/wording.js';
 import { assertTrusted } from '../actions/actions.js';
@@ -7,7 +8,7 @@ import { inertText } from '../actions/inert-text.js';
 import { registerLenses } from '../lenses/register-lenses.js';
 import type { Services } from '../services.js';
 import { inWorker } from '../worker/in-worker.js';
-import { datasetPattern } from './dataset-files.js';
+import { isDataset, isListed } from './dataset-files.js';
 import { type CaseLabel, labelCounts } from './labels.js';
 
 /** The editor takes a file's lenses in one go, so a file with more cases has them only around what is in view. */
@@ -29,12 +30,9 @@ export function registerDatasetLenses(services: Services): void {
     vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => onView(textEditor)),
     vscode.window.onDidChangeVisibleTextEditors((editors) => editors.forEach(onView)),
   );
-  services.actions.command('changeCase', async (uri: vscode.Uri, clicked: CaseLabel, change: CaseChange) => {
+  services.actions.command('labelCase', (uri: vscode.Uri, ref: CaseRef, expected: Label) => {
     assertTrusted();
-    const document = await vscode.workspace.openTextDocument(uri);
-    await services.editDataset(document, (text) =>
-      inWorker('labelEdits', { text, file: document.fileName }, clicked, change),
-    );
+    return services.datasets.label(uri.fsPath, { ref, change: { expected } });
   });
 }
 
@@ -71,9 +69,7 @@ function nearView(document: vscode.TextDocument, labels: CaseLabel[]): CaseLabel
 }
 
 async function provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
-  const text = document.getText();
-  const isListed = vscode.languages.match({ pattern: datasetPattern() }, document) > 0;
-  if (!isListed && !(/"expected"\s*:\s*"(pass|fail)"/.test(text) && text.includes('"input"'))) return [];
+  if (!isDataset(document)) return [];
   const lensesAt = (offset: number, commands: vscode.Command[]): vscode.CodeLens[] => {
     const position = document.positionAt(offset);
     const offered = vscode.workspace.isTrusted ? commands : commands.slice(0, 1);
@@ -84,7 +80,7 @@ async function provideCodeLenses(document: vscode.TextDocument): Promise<vscode.
     labels = await labelsOf(document);
   } catch (error) {
     const cause = messageOf(error).replace(`${document.fileName}:`, 'Line ');
-    return isListed ? lensesAt(0, [{ title: inertText(`⚠ ${excerpt(cause)}`), command: '' }]) : [];
+    return isListed(document) ? lensesAt(0, [{ title: inertText(`⚠ ${excerpt(cause)}`), command: '' }]) : [];
   }
   const { uri } = document;
   return [
@@ -98,19 +94,20 @@ async function provideCodeLenses(document: vscode.TextDocument): Promise<vscode.
 }
 
 function caseCommands(uri: vscode.Uri, label: CaseLabel): vscode.Command[] {
-  const { expected, reviewed, judgeSaid } = label;
+  const { ref, expected, reviewed, modelLabelled, judgeSaid } = label;
   const other = expected === 'pass' ? 'fail' : 'pass';
-  const action = (title: string, change: CaseChange): vscode.Command => ({
+  const action = (title: string, given: Label): vscode.Command => ({
     title,
-    command: 'judgeLens.changeCase',
-    arguments: [uri, label, change],
+    command: 'judgeLens.labelCase',
+    arguments: [uri, ref, given],
   });
+  const given = `${expected === 'pass' ? '✓' : '✗'} ${modelLabelled ? 'Model-labelled' : 'Labelled'} ${expected}`;
   const state = reviewed
-    ? `${expected === 'pass' ? '✓' : '✗'} Labelled ${expected}${judgeSaid === other ? ` · the judge said ${other}` : ''}`
+    ? given + (judgeSaid === other ? ` · the judge said ${other}` : '')
     : `○ Unreviewed ${expected}`;
   return [
     { title: state, command: '' },
-    action(`Flip to ${other}`, { expected: other }),
-    ...(reviewed ? [] : [action('Confirm', { reviewed: true })]),
+    action(`Flip to ${other}`, other),
+    ...(isByPerson(label) ? [] : [action('Confirm', expected)]),
   ];
 }

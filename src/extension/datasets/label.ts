@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Changed } from '../../calibration/dataset/change-case.js';
 import { placeOf } from '../../calibration/recorded.js';
 import { type Label, labelOf } from '../../records/dataset.js';
 import { invalidInput } from '../../records/errors.js';
@@ -9,7 +10,6 @@ import type { Services } from '../services.js';
 import type { Entry } from '../verdicts/entry.js';
 import { pickEntry, resolveTarget, type Target } from '../verdicts/targets.js';
 import { responseOf, titleOf } from '../verdicts/wording.js';
-import { inWorker } from '../worker/in-worker.js';
 import { isFromCache } from '../workspace/cached-results.js';
 import { targetDataset } from './dataset-files.js';
 
@@ -23,6 +23,10 @@ export function registerLabel(services: Services): void {
     label(services, target, (judgeSaid, entry) => target?.expected ?? ask(judgeSaid, entry)),
   );
   services.actions.command('labelWrong', (target?: Target) => label(services, target, opposite));
+  services.actions.command('undoLabel', (uri: vscode.Uri, undo: Changed) => {
+    assertTrusted();
+    return services.datasets.label(uri.fsPath, { undo });
+  });
 }
 
 async function label(services: Services, target: Target | undefined, choose: Choose): Promise<void> {
@@ -45,9 +49,8 @@ async function label(services: Services, target: Target | undefined, choose: Cho
   const expected = await choose(labelOf(verdict), entry);
   const uri = expected && (await targetDataset(services.context.workspaceState, root, 'Label'));
   if (!uri) return;
-  const document = await vscode.workspace.openTextDocument(uri);
   const source = isFromCache(result) ? undefined : placeOf(result);
-  const draft = {
+  const judged = {
     name: titleOf(result),
     expected,
     input: verdict.input,
@@ -55,14 +58,13 @@ async function label(services: Services, target: Target | undefined, choose: Cho
     judgeReasoning: verdict.reasoning,
     source,
   };
-  await services.editDataset(document, (text) =>
-    inWorker('labelMaterial', { text, file: document.fileName }, draft, root),
-  );
+  const changed = await services.datasets.label(uri.fsPath, { judged, root });
   services.actions.notify(
     'Information',
-    `Labelled ${expected} in ${vscode.workspace.asRelativePath(document.uri)}${document.isDirty ? ', which has unsaved changes' : ''}.`,
-    { title: 'Open Dataset', command: 'vscode.open', arguments: [document.uri] },
-    { title: 'Calibrate', command: 'judgeLens.calibrate', arguments: [document.uri] },
+    `Labelled ${expected} in ${vscode.workspace.asRelativePath(uri)}.`,
+    { title: 'Open Dataset', command: 'vscode.open', arguments: [uri] },
+    { title: 'Calibrate', command: 'judgeLens.calibrate', arguments: [uri] },
+    ...(changed ? [{ title: 'Undo', command: 'judgeLens.undoLabel', arguments: [uri, changed] }] : []),
   );
 }
 

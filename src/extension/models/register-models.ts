@@ -12,6 +12,7 @@ import { invalidInput } from '../../records/errors.js';
 import { assertTrusted } from '../actions/actions.js';
 import { pickOne } from '../actions/pickers.js';
 import type { Services } from '../services.js';
+import { editAndSave } from '../workspace/edit-document.js';
 import { pickProject } from '../workspace/pick-project.js';
 import { editorModels, editorPrefix } from './editor-models.js';
 import { anotherModel, idsOf, modelChoices, type ModelItem } from './model-choices.js';
@@ -54,7 +55,7 @@ async function selectModel(services: Services): Promise<void> {
   const addedRule = !existsSync(path) && ignoreDotenv(root);
   if (!existsSync(path)) writeFileSync(path, '', { flag: 'wx' });
   const document = await vscode.workspace.openTextDocument(path);
-  await services.editDataset(document, editsOf);
+  await editAndSave(document, editsOf);
   await services.verdicts.refresh();
 
   const { settings } = await services.openProject(root);

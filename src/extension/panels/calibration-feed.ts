@@ -5,7 +5,7 @@ import { judge } from '../../engine/judge.js';
 import type { CalibrationRun } from '../../records/calibration.js';
 import type { Dataset } from '../../records/dataset.js';
 import { invalidInput } from '../../records/errors.js';
-import { type LabelChange, type RunCase, runCaseKey } from '../../records/messages.js';
+import { type CaseTarget, type RunCase, runCaseKey } from '../../records/messages.js';
 import { caseDetailOf, type OpenRun, type PlacedRun, titleOf } from '../../report/calibration.js';
 import { folders, listFolder } from '../../store/judge-folder.js';
 import { caseIn } from '../datasets/cases.js';
@@ -15,7 +15,7 @@ import type { Services } from '../services.js';
 import { inWorker } from '../worker/in-worker.js';
 import { oneAtATime } from '../workspace/one-at-a-time.js';
 import { stampOf } from '../workspace/record-folder.js';
-import { editCase, openDocumentAt, showLine, unsavedAt } from './documents.js';
+import { openDocumentAt, showLine, unsavedAt } from './documents.js';
 import type { Send } from './page.js';
 import { folderOf } from './results-feed.js';
 
@@ -81,7 +81,7 @@ export class CalibrationFeed {
   async sendCase(target: RunCase): Promise<void> {
     const { key, root = '', report, datasets = [] } = this.shown ?? {};
     const result = report?.reports[target.judge]?.results.find(
-      ({ dataset, index }) => dataset === target.dataset && index === target.index,
+      ({ dataset, ref }) => dataset === target.dataset && ref === target.ref,
     );
     if (key !== target.run || !result) return;
     await this.send({ type: 'case', key: runCaseKey(target), detail: caseDetailOf(root, datasets, result) });
@@ -89,19 +89,17 @@ export class CalibrationFeed {
 
   async goTo(target: RunCase): Promise<void> {
     const { dataset } = this.find(target);
-    await showLine(vscode.Uri.file(dataset.file), caseIn(dataset, target).line, vscode.ViewColumn.One);
+    await showLine(vscode.Uri.file(dataset.file), caseIn(dataset, target.ref).line, vscode.ViewColumn.One);
   }
 
-  async change(target: RunCase, change: LabelChange): Promise<void> {
-    const document = await vscode.workspace.openTextDocument(this.find(target).dataset.file);
-    await editCase(this.services, document, target, change);
-    await this.sync();
+  fileOf(target: CaseTarget): string {
+    return this.find(target).dataset.file;
   }
 
   /** Asks the run's judge again, past the cache, and records the new answer in the run. */
   async rejudge(target: RunCase): Promise<void> {
     const { root, run, dataset } = this.find(target);
-    const { key, name, input } = caseIn(dataset, target);
+    const { key, name, input } = caseIn(dataset, target.ref);
     const { spec, answers } = run.judges[target.judge] ?? missingRun();
     const { grading, ...panel } = spec;
     // A judge that was discovered rather than named must be the same one now.
@@ -129,13 +127,14 @@ export class CalibrationFeed {
           },
         ),
     );
-    await inWorker('replaceAnswer', root, { at: run.at, datasets: run.datasets }, target, verdict);
+    const answer = { judge: target.judge, material: key };
+    await inWorker('replaceAnswer', root, { at: run.at, datasets: run.datasets }, answer, verdict);
     await this.show(this.wanted);
   }
 
-  private find(target: RunCase): { root: string; run: CalibrationRun; dataset: Dataset } {
-    const dataset = this.shown?.datasets?.[target.dataset];
-    return dataset && this.shown?.key === target.run ? { ...this.shown, dataset } : missingRun();
+  private find(target: CaseTarget): { root: string; run: CalibrationRun; dataset: Dataset } {
+    const dataset = this.shown?.datasets?.[target.dataset ?? 0];
+    return dataset && this.shown && this.shown.key === target.run ? { ...this.shown, dataset } : missingRun();
   }
 }
 

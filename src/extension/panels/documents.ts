@@ -1,14 +1,6 @@
 import * as vscode from 'vscode';
 import type { DatasetText } from '../../calibration/dataset/case-tree.js';
-import type { CaseRef, LabelChange } from '../../records/messages.js';
-import { assertTrusted } from '../actions/actions.js';
-import type { Services } from '../services.js';
-import { inWorker } from '../worker/in-worker.js';
 import { pathKey } from '../workspace/path-key.js';
-
-export function textOf(document: vscode.TextDocument): DatasetText {
-  return { text: document.getText(), file: document.fileName };
-}
 
 export function openDocumentAt(path: string): vscode.TextDocument | undefined {
   return vscode.workspace.textDocuments.find(
@@ -19,20 +11,7 @@ export function openDocumentAt(path: string): vscode.TextDocument | undefined {
 /** A file's text, if it has unsaved edits. */
 export function unsavedAt(path: string): DatasetText | undefined {
   const document = openDocumentAt(path);
-  return document?.isDirty ? textOf(document) : undefined;
-}
-
-/** Applies a person's change to one case, as a minimal edit that can be undone. */
-export function editCase(
-  services: Services,
-  document: vscode.TextDocument,
-  target: CaseRef,
-  change: LabelChange,
-): Promise<void> {
-  assertTrusted();
-  return services.editDataset(document, (text) =>
-    inWorker('caseEdits', { text, file: document.fileName }, target, change),
-  );
+  return document?.isDirty ? { text: document.getText(), file: document.fileName } : undefined;
 }
 
 /** Shows a dataset's text at a line, counted from 1. */

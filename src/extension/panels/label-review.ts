@@ -1,62 +1,59 @@
-import { dirname } from 'node:path';
-import pLimit from 'p-limit';
 import * as vscode from 'vscode';
-import { imagesOf } from '../../report/details.js';
 import type { Services } from '../services.js';
 import { inWorker } from '../worker/in-worker.js';
 import { oneAtATime } from '../workspace/one-at-a-time.js';
+import { stampOf } from '../workspace/record-folder.js';
 import { rootOf } from '../workspace/workspace-results.js';
-import { editCase, showLine, textOf } from './documents.js';
-import { LabelHistory } from './label-history.js';
+import { showLine } from './documents.js';
+import { PageLabels } from './page-labels.js';
 import { type Handlers, senderTo, servePage } from './page.js';
 
 export const labelReviewViewType = 'judgeLens.labelReview';
-/** Lets a burst of typing in the text beside it, or of labels, be read once. */
-const settleMs = 30;
+const blindKey = 'blindReview';
+const pollMs = 250;
 
-/** The host of "Review Labels". The document is the only state: every label is an edit of its text. */
-export function serveLabelReview(
-  services: Services,
-  document: vscode.TextDocument,
-  panel: vscode.WebviewPanel,
-): Promise<void> {
+/**
+ * "Review Labels" shows the file on disk and writes straight to it. As a text editor it would share the document's
+ * unsaved edits, its undo and its format on save.
+ */
+export function labelReviewProvider(services: Services): vscode.CustomReadonlyEditorProvider {
+  return {
+    openCustomDocument: (uri) => ({ uri, dispose: () => undefined }),
+    resolveCustomEditor: ({ uri }, panel) => serveLabelReview(services, uri, panel),
+  };
+}
+
+function serveLabelReview(services: Services, uri: vscode.Uri, panel: vscode.WebviewPanel): Promise<void> {
+  const { workspaceState } = services.context;
   const send = senderTo(panel);
-  const root = rootOf(document.uri);
+  const [file, root] = [uri.fsPath, rootOf(uri)];
   const sendSession = (): Promise<void> =>
     send({ type: 'session', trusted: vscode.workspace.isTrusted, busy: [] });
-  let undone = false;
-  let timer: NodeJS.Timeout | undefined;
-  const sendDataset = oneAtATime(async () => {
-    const wasUndone = undone;
-    undone = false;
-    await send(await inWorker('labelsPage', textOf(document), root, wasUndone));
+  let sent: string | undefined;
+  const refresh = oneAtATime(async () => {
+    const stamp = stampOf(file);
+    if (stamp === sent || !panel.visible) return;
+    sent = stamp;
+    await send(await inWorker('labelsPage', file, root, workspaceState.get(blindKey, false)));
   });
 
-  // An undo must wait for the label that it takes back.
-  const inTurn = pLimit(1);
-  const history = new LabelHistory(document);
+  const labels = new PageLabels(services, panel, { fileOf: () => file, refresh });
   const handlers: Handlers = {
-    ready: () => Promise.all([sendSession(), sendDataset()]),
-    changeCase: ({ target, change }) =>
-      inTurn(() => history.record(() => editCase(services, document, target, change))),
-    undo: () => inTurn(() => (panel.active ? history.undo() : undefined)),
-    loadImages: async ({ target }) => {
-      const { input } = await inWorker('caseAt', textOf(document), target);
-      const images = imagesOf(input, root, dirname(document.fileName));
-      return send({ type: 'images', material: target.material, images });
+    ...labels.handlers,
+    ready: () => {
+      sent = undefined;
+      return Promise.all([sendSession(), refresh()]);
     },
-    openText: ({ line = 1 }) => showLine(document.uri, line),
-    run: ({ action }) => vscode.commands.executeCommand(`judgeLens.${action}`, document.uri),
+    setBlind: ({ blind }) => workspaceState.update(blindKey, blind),
+    loadImages: async ({ ref }) =>
+      send({ type: 'images', ref, images: await inWorker('imagesOfCase', file, root, ref) }),
+    openText: ({ line = 1 }) => showLine(uri, line),
+    run: ({ action }) => vscode.commands.executeCommand(`judgeLens.${action}`, uri),
   };
+  const timer = setInterval(() => sent && void services.actions.attempt(refresh), pollMs);
   const subscriptions = [
-    new vscode.Disposable(() => clearTimeout(timer)),
+    new vscode.Disposable(() => clearInterval(timer)),
     vscode.workspace.onDidGrantWorkspaceTrust(sendSession),
-    vscode.workspace.onDidChangeTextDocument((event) => {
-      if (event.document !== document || event.contentChanges.length === 0) return;
-      undone ||= event.reason !== undefined;
-      clearTimeout(timer);
-      timer = setTimeout(() => panel.visible && void services.actions.attempt(sendDataset), settleMs);
-    }),
   ];
   return servePage(services, panel, { kind: 'labels', handlers, subscriptions });
 }

@@ -1,27 +1,44 @@
-import { basename, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import type { DatasetText } from '../../calibration/dataset/case-tree.js';
+import { readableCases, targetOf, textOnDisk } from '../../calibration/dataset/read.js';
 import type { CalibrationRun, CaseVerdict } from '../../records/calibration.js';
+import { type CaseRef, findCase } from '../../records/case-ref.js';
+import type { Dataset } from '../../records/dataset.js';
 import { messageOf } from '../../records/errors.js';
-import type { HostMessage, RunCase } from '../../records/messages.js';
+import type { HostMessage } from '../../records/messages.js';
+import type { Images } from '../../records/report.js';
 import { openRun, type OpenRun, type PlacedRun, withBlankImages } from '../../report/calibration.js';
+import { imagesOf } from '../../report/details.js';
 import { withoutRoot } from '../../report/paths.js';
 import { readRun, writeRun } from '../../store/calibration-runs.js';
-import { datasetIn, readDataset } from '../datasets/cases.js';
+import { readDataset } from '../datasets/cases.js';
 
 /** The host passes bytes on to a page as they are, where it would have to serialise an object in one go. */
 function bytesOf(message: HostMessage): Uint8Array {
   return new TextEncoder().encode(JSON.stringify(message));
 }
 
-/** The message that gives "Review Labels" its cases. */
-export function labelsPage(source: DatasetText, root: string, undone: boolean): Uint8Array {
-  const message = { type: 'dataset', title: basename(source.file), undone } as const;
+/** The cases on show in "Review Labels", which asks for their images one by one. */
+let lastRead: Dataset | undefined;
+
+/** The message that gives "Review Labels" the cases on disk. */
+export function labelsPage(file: string, root: string, blind: boolean): Uint8Array {
+  const message = { type: 'dataset', title: basename(file), blind } as const;
   try {
-    const cases = source.text.trim() === '' ? [] : datasetIn(source).cases;
-    return bytesOf({ ...message, cases: cases.map(withBlankImages) });
+    const { mistakes, ...dataset } = readableCases({ text: textOnDisk(file), file });
+    lastRead = dataset;
+    const problems = mistakes.map(({ message }) => withoutRoot(message, root));
+    return bytesOf({ ...message, cases: dataset.cases.map(withBlankImages), problems });
   } catch (error) {
-    return bytesOf({ ...message, cases: [], problem: withoutRoot(messageOf(error), root) });
+    return bytesOf({ ...message, cases: [], problems: [withoutRoot(messageOf(error), root)] });
   }
+}
+
+/** One case's images. A case that is gone has none. */
+export function imagesOfCase(file: string, root: string, ref: CaseRef): Images {
+  const dataset =
+    lastRead?.file === targetOf(file) ? lastRead : readableCases({ text: textOnDisk(file), file });
+  return imagesOf(findCase(dataset.cases, ref)?.input ?? {}, root, dirname(dataset.file));
 }
 
 /** A run against its datasets as they are on screen, and the message that shows it. `unsaved` is in the run's order. */
@@ -40,7 +57,7 @@ export function calibrationPage(
 export function replaceAnswer(
   root: string,
   { at, datasets }: Pick<CalibrationRun, 'at' | 'datasets'>,
-  target: RunCase,
+  target: { judge: number; material: string },
   verdict: CaseVerdict,
 ): void {
   const latest = readRun(root, datasets);

@@ -7,7 +7,7 @@ import type { Services } from '../services.js';
 import { keyOf, type ResultRef } from '../workspace/project-results.js';
 import { runKeyOf } from './calibration-feed.js';
 import { exportReport } from './export-report.js';
-import { labelReviewViewType, serveLabelReview } from './label-review.js';
+import { labelReviewProvider, labelReviewViewType } from './label-review.js';
 import { pickDataset } from './pick-dataset.js';
 import { ReportPanel, reportViewType } from './report-panel.js';
 
@@ -59,13 +59,9 @@ export function registerPanels(services: Services): Panels {
     vscode.window.registerWebviewPanelSerializer(reportViewType, {
       deserializeWebviewPanel: (panel) => Promise.resolve(void adopt(panel)),
     }),
-    vscode.window.registerCustomEditorProvider(
-      labelReviewViewType,
-      {
-        resolveCustomTextEditor: (document, panel) => serveLabelReview(services, document, panel),
-      },
-      { webviewOptions: { enableFindWidget: true } },
-    ),
+    vscode.window.registerCustomEditorProvider(labelReviewViewType, labelReviewProvider(services), {
+      webviewOptions: { enableFindWidget: true },
+    }),
   );
   return {
     revealResult: (result) => open(true).show('results', keyOf(result)),

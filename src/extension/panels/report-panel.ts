@@ -4,6 +4,7 @@ import type { Services } from '../services.js';
 import { refOf } from '../workspace/project-results.js';
 import { CalibrationFeed } from './calibration-feed.js';
 import { PageFocus } from './page-focus.js';
+import { PageLabels } from './page-labels.js';
 import { type Handlers, type Send, senderTo, servePage } from './page.js';
 import { ProbesFeed } from './probes-feed.js';
 import { ResultsFeed } from './results-feed.js';
@@ -61,7 +62,12 @@ export class ReportPanel {
 
   private handlers(): Handlers {
     const { services, results, calibration } = this;
+    const labels = new PageLabels(services, this.panel, {
+      fileOf: (target) => calibration.fileOf(target),
+      refresh: calibration.sync,
+    });
     return {
+      ...labels.handlers,
       ready: async () => {
         this.focus.onLoaded();
         await Promise.all([
@@ -83,7 +89,6 @@ export class ReportPanel {
       loadCalibration: ({ key }) => calibration.show(key),
       loadCase: ({ target }) => calibration.sendCase(target),
       goToCase: ({ target }) => calibration.goTo(target),
-      changeRunCase: ({ target, change }) => calibration.change(target, change),
       rejudgeCase: ({ target }) => this.whileBusy(runCaseKey(target), () => calibration.rejudge(target)),
     };
   }

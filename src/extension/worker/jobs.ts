@@ -1,6 +1,7 @@
-import { addCases, labelMaterial } from '../../calibration/dataset/add-cases.js';
-import { parseDataset } from '../../calibration/dataset/read.js';
-import { addCasesToFile } from '../../calibration/dataset/write.js';
+import { carryOver } from '../../calibration/dataset/carry-over.js';
+import { labelEdits } from '../../calibration/dataset/label-operation.js';
+import { parseDataset, textOnDisk } from '../../calibration/dataset/read.js';
+import { addCasesToFile, labelInFile } from '../../calibration/dataset/write.js';
 import { harvestDrafts } from '../../calibration/harvest.js';
 import { earlierJudgesIn } from '../../calibration/leaving-cases.js';
 import { draftProbes } from '../../calibration/probe/plan.js';
@@ -8,9 +9,8 @@ import { reportOf } from '../../calibration/report.js';
 import { openProject } from '../../project/project.js';
 import type { RecordedInput } from '../../records/input.js';
 import { readRunOutcomes, readRuns, writeRun } from '../../store/calibration-runs.js';
-import { caseAt, caseEdits } from '../datasets/cases.js';
-import { labelEdits, labelsIn } from '../datasets/labels.js';
-import { calibrationPage, labelsPage, replaceAnswer } from '../panels/page-data.js';
+import { labelsIn } from '../datasets/labels.js';
+import { calibrationPage, imagesOfCase, labelsPage, replaceAnswer } from '../panels/page-data.js';
 import { firstResults } from '../workspace/first-results.js';
 import { ResultsOwner } from '../workspace/result-changes.js';
 
@@ -18,11 +18,9 @@ const owner = new ResultsOwner();
 
 /** The work that grows with the results or a dataset. None of it calls a model or needs the editor. */
 export const jobs = {
-  addCases,
   addCasesToFile,
   calibrationPage,
-  caseAt,
-  caseEdits,
+  carryOver,
   draftProbes: (root: string) => draftProbes(openProject(root)),
   earlierJudgesOf(root: string, inputs: RecordedInput[]) {
     const judgesOf = earlierJudgesIn(root);
@@ -30,8 +28,9 @@ export const jobs = {
   },
   firstResults,
   harvestDrafts: (root: string) => harvestDrafts(openProject(root)),
+  imagesOfCase,
   labelEdits,
-  labelMaterial,
+  labelInFile,
   labelsIn,
   labelsPage,
   parseDataset,
@@ -40,6 +39,7 @@ export const jobs = {
   replaceAnswer,
   reportOf,
   resultChanges: owner.changesIn.bind(owner),
+  textOnDisk,
   writeRun,
 };
 export type Jobs = typeof jobs;
