@@ -2,10 +2,10 @@ import * as vscode from 'vscode';
 import { withoutJudge } from '../../calibration/material-key.js';
 import { cacheModeOf } from '../../project/run-settings.js';
 import type { RecordedInput } from '../../records/input.js';
-import { inputOf } from '../../records/result.js';
+import { inputOf, needsNoJudge } from '../../records/result.js';
 import { replayText } from '../../records/votes.js';
 import { count } from '../../records/wording.js';
-import { writeResult } from '../../store/results.js';
+import { readResultFile, writeResult } from '../../store/results.js';
 import { storeSnapshot } from '../../store/source-snapshots.js';
 import { assertTrusted } from '../actions/actions.js';
 import { pickOne } from '../actions/pickers.js';
@@ -60,6 +60,9 @@ export function registerRejudge(services: Services, panels: Panels): void {
     // The test runs whole, with every assertion in it. An app's own model is the test's to choose.
     const judged = (results.project(root)?.results ?? [result])
       .filter(({ run, agent }) => run === result.run && !agent?.appJudge)
+      .filter((shown) => !needsNoJudge(shown))
+      // Only the stored result says who judged it when it last ran.
+      .map((shown) => (shown.notRun && readResultFile(root, `${shown.id}.json`)) ?? shown)
       .map((before) => ({ root, input: inputOf(before) ?? {}, before }));
     if (await mayLeaveMachine(services, judged))
       notices.show('Ran the test', await runTestAgain(services, entry));

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { JudgeError } from '../../records/errors.js';
@@ -31,10 +31,23 @@ export function testArguments(
     case 'vitest':
       return [programOf(root, 'vitest'), 'run', path, ...only('--testNamePattern', '$')];
     case 'jest':
-      return [programOf(root, 'jest'), '--runTestsByPath', path, ...only('--testNamePattern', '$')];
+      return [
+        ...jestFlagsOf(root),
+        programOf(root, 'jest'),
+        '--runTestsByPath',
+        path,
+        ...only('--testNamePattern', '$'),
+      ];
     case 'script':
       return /\.[cm]?js$/.test(path) ? [path] : [programOf(root, 'tsx'), path];
   }
+}
+
+/** Jest runs ES modules only under this flag, which a project gives it in its test script. */
+function jestFlagsOf(root: string): string[] {
+  const flag = '--experimental-vm-modules';
+  const manifest = join(root, 'package.json');
+  return existsSync(manifest) && readFileSync(manifest, 'utf8').includes(flag) ? [flag] : [];
 }
 
 function programOf(root: string, name: string): string {
