@@ -1,5 +1,3 @@
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { readResults, writeResult } from '../../src/store/results.js';
 import { lastMessageOf } from '../support/judge-server.js';
 import { dotenvOf, expect, test } from './fixtures.js';
@@ -170,9 +168,7 @@ test('an edited rubric is re-judged as written, or else refused; literals are ju
   await expect.poll(() => read(project.root, 'hours.test.ts')).toContain('some hours');
   expect(await runVitest(project.root)).toContain('2 passed');
   await expect(editor.lens(/^✓ 100 · 1\/1 met$/)).toBeVisible();
-  const results = () =>
-    readdirSync(join(project.root, '.judge/results')).filter((name) => !name.startsWith('source-'));
-  await expect.poll(results).toHaveLength(2);
+  expect(readResults(project.root).map(({ runner }) => runner)).toEqual(['vitest', 'vitest']);
 
   await editor.replaceWord('await expect', 'hours', 'prices');
   await expect(editor.lens('Stale')).toBeVisible();

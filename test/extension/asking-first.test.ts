@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { calibrate } from '../../src/calibration/calibrate.js';
-import { loadDataset } from '../../src/calibration/dataset/read.js';
 import { CalibrationFeed, runKeyOf } from '../../src/extension/panels/calibration-feed.js';
 import { registerRejudge } from '../../src/extension/rejudge/register-rejudge.js';
 import type { Services } from '../../src/extension/services.js';
@@ -70,11 +69,11 @@ async function inEditor() {
 
 test('re-judging a calibration case asks before it goes to another server', async () => {
   const { services, project, root, file, expectAsksFirst } = await inEditor();
-  await calibrate({ project, datasets: [file] });
+  const { reports } = await calibrate({ project, datasets: [file] });
   const feed = new CalibrationFeed(services, async () => undefined);
   await feed.show(undefined);
-  const material = loadDataset(file).cases[0]!.key;
-  const target = { run: runKeyOf(root, ['cases.json']), judge: 0, dataset: 0, index: 0, material };
+  const { ref } = reports[0]!.results[0]!;
+  const target = { run: runKeyOf(root, ['cases.json']), judge: 0, dataset: 0, ref };
   await expectAsksFirst(() => feed.rejudge(target));
 });
 
@@ -84,7 +83,7 @@ test("Judge now asks before another test's material goes to another server", asy
   const input = JSON.stringify({ ...secret, rubric: ['Gives 4921'] });
   const source = new Source(join(root, 'new.test.ts'), `await expect(${input}).toPassRubric();`);
   const call = (await source.calls()).find(({ isAssertion }) => isAssertion)!;
-  services.verdicts.spotsIn = async () => [{ source, call, entries: [] }];
+  services.verdicts.spotsIn = async () => [{ source, call, entries: [], unsure: [] }];
   registerRejudge(services);
   await expectAsksFirst(() => commands.get('rejudge')!({ unjudged: { position: call.nameFrom } }));
 });
