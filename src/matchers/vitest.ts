@@ -4,7 +4,7 @@ import { forgottenAwaitIn } from './floating/forgotten-await.js';
 import type { JudgeMatchers } from './matcher-types.js';
 import { matchersFor } from './run-matcher.js';
 import { expectedToFail } from './runners/runner-test.js';
-import { oneTest, vitestScope, vitestTest } from './runners/vitest-test.js';
+import { noTimeout, oneTest, vitestScope, vitestTest } from './runners/vitest-test.js';
 import { watchRun } from './runs/watch-run.js';
 
 export type { JudgeMatchers };
@@ -33,8 +33,6 @@ vitest.expect.extend(
     runnerLinks: soft ? 2 : 1,
   })),
 );
-
-const noTimeout = 0;
 
 vitest.beforeEach(({ task, onTestFinished }) => {
   if (expectedToFail.delete(task)) Object.assign(task, { fails: true });

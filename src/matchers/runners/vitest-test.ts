@@ -11,6 +11,9 @@ import {
   sharedState,
 } from './runner-test.js';
 
+/** Our hooks are not the user's, so a short `hookTimeout` must not fail a test through them. */
+export const noTimeout = 0;
+
 /** Follows each test's code, which Vitest's own "current test" does not do for concurrent tests. */
 export const vitestScope = sharedState(
   'vitest-scope',
@@ -89,7 +92,7 @@ export function oneTest(task: RunnerTestCase): RunnerTest {
       context.onTestFinished(() => {
         onEnd(endingOf(task));
         if (isHeld) throw error;
-      });
+      }, noTimeout);
       return () => void (isHeld = false);
     },
   };
@@ -118,7 +121,7 @@ function failIfUncaught(task: RunnerTestCase): void {
     uncaughtByTest.delete(task);
     if (uncaughtByTest.size === 0) process.off('unhandledRejection', noteUncaught);
     if (uncaught.length > 0) throw uncaught[0];
-  }, 0);
+  }, noTimeout);
 }
 
 function endingOf({ result }: RunnerTestCase): Ending {
