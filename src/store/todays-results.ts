@@ -4,6 +4,11 @@ import { readVariant } from '../records/variant.js';
 
 type Standing = NotRun | 'current' | 'gone';
 
+interface Execution {
+  run: string;
+  ordinals: Set<number>;
+}
+
 /**
  * The results of the tests that exist today, in the order of files and lines: the one rule for all who read
  * results. One whose test was due to run since, and did not get to it, comes as a copy with `notRun`.
@@ -61,16 +66,23 @@ function standingsIn(
   const unloadedAt = own[0] && !own[0].tests ? own[0].at : -Infinity;
   const last = own.find((run) => endingsOf(run).get(name));
   const ending = last && endingsOf(last).get(name);
-  const reached = ofTest.filter((other) => last && other.at >= last.at && projectOf(other) === last.project);
+  const latestExecutions = latestExecutionsOf(ofTest.filter((other) => isSameProject(sample, other)));
+  const latestOf = ({ variant }: AssertionResult): Execution | undefined =>
+    latestExecutions.get(readVariant(variant).repeat);
+  // What only an earlier attempt reached says nothing of the retry, which may have stopped short.
+  const isOfLastRun = (result: AssertionResult): boolean =>
+    last !== undefined &&
+    result.at >= last.at &&
+    (!isSameProject(sample, result) || latestOf(result)?.run === result.run);
+  const reached = ofTest.filter((other) => isOfLastRun(other) && projectOf(other) === last?.project);
   const reachedSlots = new Set(reached.map(slotOf));
   const showsFailure = reached.some(({ outcome, soft }) => outcome !== 'pass' && !soft);
-  const latestExecutions = latestExecutionsOf(ofTest.filter((other) => isSameProject(sample, other)));
 
   return (result) => {
     if (result.at < Math.max(unlistedAt, passedAt)) return 'gone';
-    const latest = latestExecutions.get(readVariant(result.variant).repeat);
+    const latest = latestOf(result);
     const isLeftOver = latest?.run !== result.run;
-    if (!last || !ending || ending === 'passed' || result.at >= last.at)
+    if (!ending || ending === 'passed' || isOfLastRun(result))
       return isLeftOver ? 'gone' : result.at < unloadedAt ? 'unloaded' : 'current';
     // Unless something shows that the test stopped short, it would be all green.
     const isReplaced =
@@ -96,9 +108,7 @@ function isSameProject(a: AssertionResult, b: AssertionResult): boolean {
 }
 
 /** For each repeat of a test, its last execution and the assertions that it reached. */
-function latestExecutionsOf(
-  results: readonly AssertionResult[],
-): Map<number, { run: string; ordinals: Set<number> }> {
+function latestExecutionsOf(results: readonly AssertionResult[]): Map<number, Execution> {
   const repeats = groupBy(results, ({ variant }) => readVariant(variant).repeat);
   return new Map(
     [...repeats].map(([repeat, ofRepeat]) => {

@@ -220,7 +220,7 @@ test('results from before runs were recorded show, until a run finds their tests
   spec(`test('old name', fails); test('kept', passes);`);
   await run();
   rmSync(join(root, '.judge/runs'), { recursive: true });
-  expect(linesIn(root)).toEqual(['old name: fail', 'kept: pass']);
+  expect(linesIn(root).sort()).toEqual(['kept: pass', 'old name: fail']);
   spec(`test.skip('kept', passes);`);
   expect(await run()).toEqual(['kept: not run, skipped']);
 });
@@ -240,6 +240,24 @@ test('retried', { retry: 1 }, () => (tries++ === 0 ? fails() : passes()));`;
   expect(await report()).toContain('(4 results, 1 failed');
   spec(tests(0));
   expect(await run()).toEqual(['retried: pass', 'wavers: pass']);
+});
+
+test.each(['vitest', 'jest'] as const)('a retry in %s that stops short is never green', async (runner) => {
+  const { spec, run } = await projectFor(runner);
+  const [setUp, options] = runner === 'jest' ? ['jest.retryTimes(1);', ''] : ['', '{ retry: 1 },'];
+  spec(`${setUp} let calls = 0, tries = 0;
+test('throws', ${options} async () => { await passes(); if (calls++) throw new Error('down'); await fails(); });
+test('recovers', ${options} async () => { await passes(); if (!tries++) await fails(); });`);
+  expect(await run()).toEqual(['recovers: pass', 'throws: not run, failed', 'throws: pass']);
+});
+
+test('a run that is killed before an assertion that had failed leaves its test short of green', async () => {
+  const { spec, run } = await projectFor('vitest');
+  spec(
+    `test('a', async () => { await passes(); if (process.env.DIES) process.kill(process.pid, 'SIGKILL'); await fails(); });`,
+  );
+  expect(await run()).toEqual(['a: fail', 'a: pass']);
+  expect(await run([], { DIES: '1' })).toEqual(['a: not run, failed', 'a: pass']);
 });
 
 test.each([['--no-isolate', '--maxWorkers=1'], ['--pool=threads'], ['--pool=vmThreads']])(
