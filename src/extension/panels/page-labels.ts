@@ -83,11 +83,11 @@ export class PageLabels {
   }
 
   private async undo(): Promise<CaseRef | undefined> {
-    const step = this.steps.pop();
-    if (step?.changed) {
-      await this.services.datasets.label(step.file, { undo: step.changed });
-      return step.changed.ref;
-    }
+    const step = this.steps.at(-1);
+    // A step that is refused stays, or trying again would take back the label before it.
+    if (step?.changed) await this.services.datasets.label(step.file, { undo: step.changed });
+    this.steps.pop();
+    if (step?.changed) return step.changed.ref;
     this.services.actions.notify(
       'Information',
       step ? 'That label changed nothing.' : 'There is no label of yours to undo.',
