@@ -13,7 +13,7 @@ import { dotenvOf } from '../test/editor/fixtures.js';
 import { startJudgeServer } from '../test/support/judge-server.js';
 import { createProject, repository } from '../test/support/temp-project.js';
 import { installMonitor, removeJudgeLens, type Sample } from './editor/monitor.js';
-import { type Project, writeDataset, writeResults } from './editor/projects.js';
+import { type Project, writeDataset, writeResults, writeRuns } from './editor/projects.js';
 
 interface Window {
   editor: Editor;
@@ -47,6 +47,9 @@ const most = (samples: Sample[], figure: keyof Sample): number =>
 const megabytes = (bytes: number): string => (bytes / 2 ** 20).toFixed(0);
 const amountOf = (amount: number): string => amount.toLocaleString('en');
 const remarks: string[] = [];
+const targetCpuMs = 100;
+/** The longest block in CPU time of each row that the target covers. */
+const blocksWithResults: number[] = [];
 
 async function inWindow<Figures>(
   fill: (project: Project) => void,
@@ -68,6 +71,7 @@ async function inWindow<Figures>(
       .filter(({ at }) => fromStart || at >= started);
     const blocks = (['wall', 'cpu'] as const).map((figure) => most(samples, figure).toFixed(0));
     console.log(`| ${[name, seconds, ...blocks, megabytes(most(samples, 'rss'))].join(' | ')} |`);
+    if (name.includes(`${amountOf(many)} results`)) blocksWithResults.push(most(samples, 'cpu'));
     return samples;
   };
   try {
@@ -144,11 +148,11 @@ function burst(): Promise<void> {
       await editor.command('Judge: Open Report');
       await msUntil(editor.webview.getByText('No results yet'));
       await sleep(settleMs);
-      await row('A burst of 10,000 files', async () => {
+      await row('A burst of 10,000 results', async () => {
         writeResults(project, many);
         const lag = await msUntil(total(editor, many));
         remarks.push(
-          `A burst of 10,000 files is shown in full ${lag.toFixed(0)} ms after the last is written`,
+          `A burst of 10,000 results is shown in full ${lag.toFixed(0)} ms after the last is written`,
         );
       });
       await row('Planning probes, 10,000 results', async () => {
@@ -159,6 +163,36 @@ function burst(): Promise<void> {
       await row('Harvest, 10,000 results', async () => {
         await editor.command('Judge: Harvest');
         await msUntil(editor.notice(/Added 10,?000 unreviewed cases/));
+      });
+    },
+  );
+}
+
+/** A day's work beside a large suite, with every view open. */
+function work(): Promise<void> {
+  return inWindow(
+    (project) => writeResults(project, many),
+    async ({ editor, project, row }) => {
+      await openReport(editor, many);
+      await sleep(settleMs);
+      await row('Export Report, 10,000 results', async () => {
+        await editor.command('Judge: Export Report');
+        await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+        await msUntil(editor.notice('Wrote the report'));
+      });
+      await row('Opening the side bar, Problems and a test, 10,000 results', async () => {
+        await editor.openSideBar();
+        await editor.command('View: Toggle Problems');
+        await editor.openFile('tests/part-7.spec.ts');
+        await msUntil(editor.lens('✓ 100'));
+      });
+      await row('Editing an assertion, 10,000 results', async () => {
+        await editor.replaceWord('await expect', 'toPassRubric', 'toScoreAtLeast');
+        await msUntil(editor.statusBar.and(editor.page.locator('[aria-label*="stale"]')));
+      });
+      await row('A run that skips every test, 10,000 results', async () => {
+        writeRuns(project, many, Date.now(), () => 'skipped');
+        await msUntil(editor.statusBar.and(editor.page.locator('[aria-label*="10,000 not run"]')));
       });
     },
   );
@@ -230,6 +264,7 @@ async function control(): Promise<void> {
 const parts = {
   report,
   burst,
+  work,
   'small-dataset': () => dataset(1000),
   'large-dataset': () => dataset(many),
   control,
@@ -249,6 +284,13 @@ try {
   );
   for (const [name, part] of Object.entries(parts))
     if (wanted.length === 0 || wanted.includes(name)) await part();
+  if (blocksWithResults.length > 0) {
+    const longest = Math.max(...blocksWithResults);
+    const result = longest < targetCpuMs ? 'met' : 'MISSED';
+    remarks.push(
+      `Longest block with 10,000 results: ${longest.toFixed(0)} ms of CPU (under ${targetCpuMs} ms: ${result})`,
+    );
+  }
   const size = statSync(join(repository, 'judge-lens.vsix')).size;
   console.log(['', ...remarks, `The .vsix is ${(size / 1e6).toFixed(2)} MB (under 2 MB)`].join('\n'));
   console.log(`${availableParallelism()} cores, load average ${loadavg()[0]?.toFixed(1)}`);

@@ -1,6 +1,8 @@
 import { tally } from '../../src/engine/tally.js';
 import { defaultDatasetFile } from '../../src/records/dataset.js';
+import type { TestEnding } from '../../src/records/file-run.js';
 import { outcomeOf } from '../../src/records/result.js';
+import { writeFileRun } from '../../src/store/file-runs.js';
 import { writeResult } from '../../src/store/results.js';
 import { takeSnapshot } from '../../src/store/source-snapshots.js';
 import type { createProject } from '../../test/support/temp-project.js';
@@ -9,6 +11,9 @@ export type Project = ReturnType<typeof createProject>;
 
 const perFile = 50;
 const rubric = ['Confirms the booking', 'Gives the time of departure', 'Does not promise a refund'];
+
+const fileAt = (at: number): string => `tests/part-${Math.floor(at / perFile)}.spec.ts`;
+const titleAt = (at: number): string[] => [`answers question ${at}`];
 
 const inputAt = (at: number): { userMessage: string; botResponse: string; rubric: string[] } => ({
   userMessage: `Is booking ${at} all set?`,
@@ -19,8 +24,9 @@ const inputAt = (at: number): { userMessage: string; botResponse: string; rubric
 /** Results of about 3 KB each, a tenth of them failing, from test files of fifty assertions that import their app. */
 export function writeResults(project: Project, amount: number): void {
   project.write('app.ts', 'export const ask = (question: string) => fetch(question);\n');
+  const startedAt = Date.now();
   for (let at = 0; at < amount; at++) {
-    const file = `tests/part-${Math.floor(at / perFile)}.spec.ts`;
+    const file = fileAt(at);
     if (at % perFile === 0)
       project.write(
         file,
@@ -43,7 +49,6 @@ export function writeResults(project: Project, amount: number): void {
     ];
     const test = {
       file,
-      title: [`answers question ${at}`],
       runner: 'vitest',
       run: 'bench',
       ordinal: 0,
@@ -51,7 +56,7 @@ export function writeResults(project: Project, amount: number): void {
     } as const;
     writeResult(project.root, {
       ...test,
-      title: [...test.title],
+      title: titleAt(at),
       matcher: 'toPassRubric',
       negated: false,
       soft: false,
@@ -59,6 +64,24 @@ export function writeResults(project: Project, amount: number): void {
       outcome: outcomeOf(verdict, false),
       verdict,
     });
+  }
+  writeRuns(project, amount, startedAt, (at) => (at % 10 > 0 ? 'passed' : 'failed'));
+}
+
+/** The records of a run of those test files. */
+export function writeRuns(
+  project: Project,
+  amount: number,
+  startedAt: number,
+  endingAt: (at: number) => TestEnding,
+): void {
+  for (let first = 0; first < amount; first += perFile) {
+    const tests = Array.from({ length: perFile }, (_, nth) => ({
+      title: titleAt(first + nth),
+      ending: endingAt(first + nth),
+    }));
+    const run = { file: fileAt(first), process: process.pid, at: startedAt, project: '', tests };
+    writeFileRun(project.root, { ...run, runner: 'vitest' }, Date.now());
   }
 }
 
