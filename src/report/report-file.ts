@@ -18,6 +18,9 @@ import { rowOf } from './rows.js';
 /** Where the report goes unless another place is named. That folder is ignored by git, and material can be private. */
 export const defaultReportFile = '.judge/report.html';
 
+/** All at once, those of 10,000 results would hold up the editor's extensions. */
+const paragraphsPerEntry = 200;
+
 /** One project's part of a report. */
 export interface ReportedProject {
   root: string;
@@ -72,7 +75,9 @@ function* entriesOf(projects: readonly ReportedProject[]): Generator<FileEntry> 
   }
   const probed = lastProbeRun(projects.map(({ root }) => root));
   if (probed) yield { kind: 'probes', probes: probesViewOf(probed) };
-  yield { kind: 'paragraphs', paragraphs: [...paragraphs.keys()] };
+  const texts = [...paragraphs.keys()];
+  for (let from = 0; from < texts.length; from += paragraphsPerEntry)
+    yield { kind: 'paragraphs', paragraphs: texts.slice(from, from + paragraphsPerEntry) };
 }
 
 function* calibrationEntries(

@@ -38,7 +38,7 @@ function answer(entries: FileEntry[], message: PageMessage): HostMessage | HostM
     case 'loadDetail': {
       const found = results.find(({ row }) => row.key === message.key);
       if (!found) return undefined;
-      const paragraphs = entries.find((entry) => entry.kind === 'paragraphs')?.paragraphs ?? [];
+      const paragraphs = entries.flatMap((entry) => (entry.kind === 'paragraphs' ? entry.paragraphs : []));
       const prompts = found.prompts.map((places) => places.map((place) => paragraphs[place]).join('\n\n'));
       return { type: 'detail', key: message.key, detail: { ...found.detail, prompts } };
     }
