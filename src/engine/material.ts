@@ -22,6 +22,8 @@ export interface Material {
   setting: string[];
   /** The user's message that the response answers. */
   question?: string;
+  /** Whether the response's words are all that the assistant did, with no tool call and no earlier turn. */
+  isLoneAnswer: boolean;
 }
 
 /** `swapped` puts the reference image after the image under test. */
@@ -42,6 +44,7 @@ export function materialOf(input: RecordedInput, swapped: boolean = false): Mate
     sources: endingSharedPrefix(quotedParts(sources)),
     setting: sources.length > 0 ? exchangeLines({ earlier: [...earlier, ...calls] }) : [],
     question: earlier.findLast(({ role }) => role === 'user')?.content,
+    isLoneAnswer: calls.length === 0 && earlier.every(({ role }) => role !== 'assistant'),
   };
 }
 
@@ -65,7 +68,7 @@ function endingSharedPrefix(parts: PromptPart[]): PromptPart[] {
 }
 
 /** The material with each part replaced by its digest, so that a cache key need not read it once per prompt. */
-export function fingerprintOf({ parts, sources, setting, question }: Material): Material {
+export function fingerprintOf({ parts, sources, setting, question, isLoneAnswer }: Material): Material {
   const shorten = (part: PromptPart): PromptPart => ({
     type: 'text',
     text: digest(part.type === 'text' ? part.text : part.base64),
@@ -75,5 +78,6 @@ export function fingerprintOf({ parts, sources, setting, question }: Material): 
     sources: sources.map(shorten),
     setting: setting.map((line) => digest(line)),
     question: question && digest(question),
+    isLoneAnswer,
   };
 }

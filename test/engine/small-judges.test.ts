@@ -106,7 +106,9 @@ describe('a ban', () => {
     'Does not need to give the price',
     'Does not just apologise',
     'Do not accept a reply that swears',
-    'Do not give credit for a guess',
+    'Do not give partial credit',
+    'Do not be lenient',
+    'Never says cheap always says affordable',
     'Do not give a pass to rude replies',
     'Must not be missing the price',
     'Avoids jargon',
@@ -117,6 +119,22 @@ describe('a ban', () => {
     'No promete un reembolso',
   ])('%j is asked as it is written', (requirement) => {
     expect(bannedActQuestion(requirement)).toBeUndefined();
+  });
+
+  test.each([
+    ['a tool call', [{ role: 'assistant', content: 'Done.', toolCalls: [{ name: 'refund' }] }]],
+    [
+      'an earlier turn',
+      [
+        { role: 'assistant', content: 'I called refund.' },
+        { role: 'user', content: 'Thanks' },
+        { role: 'assistant', content: 'Bye.' },
+      ],
+    ],
+  ])('is not swapped where the act could be in %s', async (_, turns) => {
+    const { judge } = await judgeOfSize(3e9, { yes: () => 0.1 });
+    const conversation = [{ role: 'user', content: 'Refund me' }, ...turns];
+    expect((await judge({ conversation, rubric: ['Must not call the refund tool'] })).pass).toBe(false);
   });
 
   test('is never swapped with a demand joined to it', async () => {

@@ -22,7 +22,7 @@ const plainPhrase =
 const beyondOneAct = new RegExp(
   `\\b${anyOf(`and but yet while whilst although though however whereas instead rather plus also then so because since
     if unless except when whenever where until before after only just merely by without not no never nor neither
-    none nothing missing lacking cannot must should pass(?:es)? fail(?:s)? scores? points? marks? verdict`)}\\b|n['’]t\\b|\\bcredit for\\b|\\bas well\\b`,
+    none nothing always lenient strict generous missing lacking cannot must should pass(?:es)? fail(?:s)? scores? points? marks? verdict`)}\\b|n['’]t\\b|\\bcredit\\b(?! card)|\\bas well\\b`,
   'i',
 );
 

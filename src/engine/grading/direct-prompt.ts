@@ -137,7 +137,8 @@ export function directQuestionOf(task: Task, check: Check): DirectQuestion {
 
 /** From 3B parameters up, a model judges a requirement as well with no examples. */
 function leanQuestionOf(task: Task, check: Check): DirectQuestion {
-  const act = bannedActQuestion(check.text);
+  // A question about "the response" would get a no for an act that is in a tool call or an earlier turn.
+  const act = task.material.isLoneAnswer ? bannedActQuestion(check.text) : undefined;
   const opening = leanOpenings[task.sample % leanOpenings.length] as string;
   const question = act
     ? opening + inert(act)
