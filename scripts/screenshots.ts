@@ -12,7 +12,7 @@ import { judgeExample } from './start/judge-example.js';
 const example = resolve('examples/support-bot');
 const images = 'docs/images';
 const width = 1280;
-const model = 'embedded/HuggingFaceTB/SmolLM3-3B';
+const model = 'embedded/HuggingFaceTB/SmolLM2-1.7B-Instruct';
 const harvested = 'tests/ai-judge/harvested.json';
 
 function judgeLens(cwd: string, ...args: string[]): void {

@@ -3,7 +3,7 @@ import type { Tuning } from '../../records/provider.js';
 
 /** Below this size, reasoned grading is near chance, and direct grading needs worked examples. */
 export const smallestLean = 3e9;
-/** Below this size, direct grading is as accurate as reasoned and several times as fast. */
+/** Below this size, direct grading is several times as fast as reasoned, and about as accurate overall. */
 const smallestReasoner = 5.5e9;
 
 /** How a judge is asked when nobody has said. Only a model that runs locally tells its size. */

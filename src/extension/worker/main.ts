@@ -6,7 +6,7 @@ import { buffersOf, pack, unpack } from './parcels.js';
 
 async function replyTo({ name, args }: JobRequest): Promise<JobReply> {
   try {
-    const job = jobs[name] as (...args: unknown[]) => unknown;
+    const job = jobs[name].bind(jobs) as (...args: unknown[]) => unknown;
     return { value: await pack(await job(...((await unpack(args)) as unknown[]))) };
   } catch (error) {
     return { error: error as Error, code: error instanceof JudgeError ? error.code : undefined };

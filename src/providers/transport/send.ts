@@ -48,7 +48,6 @@ export async function send(settings: Settings, { url, ...request }: Outgoing): P
   if (dispatcher) {
     return dispatcher.request({
       ...request,
-      method: request.method as Dispatcher.HttpMethod,
       origin: url.origin,
       path: url.pathname + url.search,
       headersTimeout: 0,
