@@ -4,7 +4,6 @@ import type { Readable } from 'node:stream';
 import { Axios, type AxiosRequestConfig } from 'axios';
 import { HttpProxyAgent } from 'http-proxy-agent';
 import { HttpsProxyAgent } from 'https-proxy-agent';
-import type { Dispatcher } from 'undici';
 import type { Settings } from '../../project/settings.js';
 import { isLoopback, proxyDispatcher, proxyInSettings } from './proxy.js';
 
