@@ -105,6 +105,8 @@ export class Editor {
     await expect(async () => {
       await this.line(line).dblclick({ position: await this.pointAt(line, word) });
       const { x } = await this.pointAt(line, word);
+      // A line that has just been redrawn measures as nothing, and a click there selects its indent.
+      expect(x).toBeGreaterThan(0);
       const selection = (await this.page
         .locator('.selected-text:visible')
         .first()
