@@ -36,16 +36,17 @@ test('three steps', async () => {
   await row(view, 'Says three').click();
   await expect(heading(view)).toHaveText('three steps');
 
-  for (const [reply, before, after] of [
-    ['one two three', 'failed', /^Passed.*Failed before/],
-    ['one two, no more', 'passed', /^Failed.*Passed before/],
+  // Until a test that failed reaches them again, its later assertions are listed as not run.
+  for (const [reply, listed, meanwhile, after] of [
+    ['one two three', 4, /^Not run.*Failed before/, /^Passed.*Failed before/],
+    ['one two, no more', 2, /Earlier run \(passed\)/, /^Failed.*Passed before/],
   ] as const) {
     rmSync(join(project.root, 'go'));
     project.write('reply.txt', reply);
     const run = runVitest(project.root);
-    await expect(rows(view)).toHaveCount(2);
+    await expect(summary).toHaveText(meanwhile);
+    await expect(rows(view)).toHaveCount(listed);
     await expect(heading(view)).toHaveText('three steps');
-    await expect(summary).toContainText(`Earlier run (${before})`);
     await expect(button(view, /Re-judge|Judge Is/)).toHaveCount(0);
     project.write('go', '');
     await run;

@@ -99,7 +99,7 @@ test('a named judge is offered by name, and is asked about once its name means a
   await editor.openFile('hours.test.ts');
   await editor.clickLens('Re-judge with…');
   await editor.pick('support');
-  await expect(editor.notice('Trial with support: ✗ 67')).toBeVisible();
+  await expect(editor.notice('Trial with support (replayed from the cache): ✗ 67')).toBeVisible();
 
   define('openai/hosted');
   await editor.clickLens(rejudge);
