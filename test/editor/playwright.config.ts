@@ -6,7 +6,7 @@ export default defineConfig({
   globalSetup: './global-setup.ts',
   workers: 1,
   // The workbench drops a click that lands while it redraws. A test that needed its retry is listed as flaky.
-  retries: process.env.CI ? 1 : 0,
+  retries: 1,
   timeout: 240_000,
   expect: { timeout: 30_000 },
   reporter: 'list',
